@@ -15,6 +15,7 @@ const { dependencies } = require("./package.json");
 
 const PROVIDER = "registry.terraform.io/hashicorp/kubernetes";
 const SOURCES = "providers/kubernetes";
+const NODE_MODULES = path.resolve(require.resolve("cdktf/package.json"), "../..");
 
 /**
  * Generates Go bindings in the empty folder `staging`, and returns the folder that holds them.
@@ -30,7 +31,7 @@ async function generateGo(schema, version, goModule, staging) {
     provider_schemas: { [PROVIDER]: schema },
     provider_versions: { [PROVIDER]: version },
   });
-  const constraint = new TerraformProviderConstraint(`hashicorp/kubernetes@~> ${version}`);
+  const constraint = new TerraformProviderConstraint(`hashicorp/kubernetes@${version}`);
   new TerraformProviderGenerator(code, schemas).generate(new ConstructsMakerProviderTarget(constraint, Language.GO));
   await code.save(staging);
 
@@ -38,9 +39,11 @@ async function generateGo(schema, version, goModule, staging) {
   for (const name of ["cdktf", "constructs", "@types/node"]) {
     const link = path.join(staging, "node_modules", name);
     fs.mkdirSync(path.dirname(link), { recursive: true });
-    fs.symlinkSync(path.join(__dirname, "node_modules", name), link);
+    fs.symlinkSync(path.join(NODE_MODULES, name), link);
   }
 
+  // jsii warns of a missing README; shrink removes it again.
+  fs.writeFileSync(path.join(staging, "README.md"), "# paddock-kubernetes\n");
   run(staging, "jsii", "--silence-warnings", "reserved-word");
   shrink(staging);
   run(staging, "jsii-pacmak", "--code-only", "--no-runtime-type-checking", "--no-npmignore");
@@ -70,6 +73,7 @@ function manifest(version, goModule) {
     jsii: { outdir: "dist", targets: { go: { moduleName: goModule, packageName: "kubernetes" } } },
     dependencies: peers,
     peerDependencies: peers,
+    devDependencies: peers,
   };
 }
 
@@ -82,6 +86,7 @@ function shrink(staging) {
   const unread = new Set(["docs", "locationInModule", "readme", "symbolId"]);
   const slim = JSON.stringify(assembly, (key, value) => (unread.has(key) ? undefined : value));
   fs.writeFileSync(path.join(staging, ".jsii"), slim);
+  fs.rmSync(path.join(staging, "README.md"));
 
   const compilerOptions = { removeComments: true, target: ts.ScriptTarget.ESNext };
   for (const name of fs.readdirSync(path.join(staging, SOURCES), { recursive: true, encoding: "utf8" })) {
@@ -101,7 +106,7 @@ function shrink(staging) {
  */
 function run(cwd, tool, ...args) {
   const env = { ...process.env, JSII_SUPPRESS_UPGRADE_PROMPT: "1" };
-  execFileSync(path.join(__dirname, "node_modules/.bin", tool), args, { cwd, env, stdio: "inherit" });
+  execFileSync(path.join(NODE_MODULES, ".bin", tool), args, { cwd, env, stdio: "inherit" });
 }
 
 module.exports = { PROVIDER, generateGo };
