@@ -1,0 +1,169 @@
+package kube
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/paddock-cdk/paddock/internal/record"
+	"github.com/paddock-cdk/paddock/internal/tfblock"
+)
+
+// stack is what Paddock keeps for one Terraform stack, the user's own or a NamespaceStack. As an element
+// of that stack it is called when synth begins, and contributes the blocks that belong to no construct.
+type stack struct {
+	cdktf.TerraformElement
+	project   *project
+	terraform cdktf.TerraformStack
+	path      string
+
+	hasProvider bool
+	providers   []*Provider
+	namespaces  []*Namespace
+	resources   []*resource
+	addresses   map[string]*resource
+	guarded     []guarded
+	imports     []importBlock
+	forgotten   []string
+	record      record.Record
+	sources     map[string]record.Source
+
+	// prepareAgain is set when a late resource may refer to another stack.
+	prepareAgain bool
+	fragment     map[string]any
+}
+
+func newStack(p *project, terraform cdktf.TerraformStack, path string) *stack {
+	s := &stack{
+		project: p, terraform: terraform, path: path,
+		addresses: map[string]*resource{}, sources: map[string]record.Source{},
+	}
+	cdktf.NewTerraformElement_Override(s, terraform, jsii.String(internalID), nil)
+	cdktf.Aspects_Of(s).Add(&finisher{p})
+	return s
+}
+
+// ToTerraform is called by app.Synth before it writes any stack, and again to write this one.
+func (s *stack) ToTerraform() any {
+	if s.project.finish() {
+		s.project.backup = backUp(s.project.app)
+		// CDKTF has listed the elements that it prepares, and finish has just added more.
+		for _, other := range s.project.stacks {
+			if other.prepareAgain && len(s.project.problems) == 0 {
+				other.terraform.PrepareStack()
+			}
+		}
+	}
+	return s.fragment
+}
+
+// ToHclTerraform is called instead of ToTerraform for HCL output, which finish refuses.
+func (s *stack) ToHclTerraform() any { return map[string]any{} }
+
+// finisher is an aspect, for cdktf.Testing, which runs aspects and prepares no stack.
+type finisher struct{ project *project }
+
+// Visit is called by CDKTF.
+func (f *finisher) Visit(constructs.IConstruct) { f.project.finish() }
+
+var notInAddress = regexp.MustCompile(`[^A-Za-z0-9-]`)
+
+// logicalID depends on namespace and name alone. Users' state holds it, so it must never change.
+func logicalID(namespace, name string) string {
+	id := notInAddress.ReplaceAllString(strings.TrimPrefix(namespace+"_"+name, "_"), "_")
+	if id == "" || id[0] <= '9' {
+		id = "_" + id
+	}
+	return id
+}
+
+// add gives a new resource its address and its provider, and places it after its namespace.
+func (s *stack) add(r *resource, object tfblock.Object, namespace *Namespace) {
+	name := cmp.Or(object.GetName(), r.owner.name)
+	r.importID = strings.TrimPrefix(object.GetNamespace()+"/"+name, "/")
+	r.logicalID = logicalID(object.GetNamespace(), name)
+	r.binding.OverrideLogicalId(&r.logicalID)
+	free := r.owner.claim(r.kind, object.GetNamespace(), name)
+	if other := s.addresses[r.address()]; free && other != nil {
+		r.owner.errorf("the Terraform address %s is also that of %s (%s); give one another Name, or another stack",
+			r.address(), other.owner.path, other.owner.at)
+	}
+	s.addresses[r.address()] = r
+	s.resources = append(s.resources, r)
+	if namespace == nil {
+		return
+	}
+	if r.provider = namespace.provider; r.provider != nil {
+		r.binding.SetProvider(r.provider)
+	}
+	if object.GetNamespace() != "" && namespace.resource != nil {
+		r.needs = append(r.needs, namespace.resource)
+	}
+}
+
+// clusterOf gives the cluster behind a provider's binding, or behind the default provider for nil.
+func (s *stack) clusterOf(binding cdktf.TerraformProvider) *Cluster {
+	key := providerKey(binding)
+	for _, p := range s.providers {
+		if p.key == key {
+			return &p.location
+		}
+	}
+	return &Cluster{}
+}
+
+// finish writes what depends on the stack as a whole.
+func (s *stack) finish() {
+	if !s.hasProvider && len(s.resources) > 0 {
+		s.resources[0].owner.errorf("the stack %s has no Kubernetes provider; add one with kube.NewProvider, or use a NamespaceStack", s.path)
+	}
+	s.fragment = map[string]any{}
+	if len(s.project.problems) > 0 {
+		return
+	}
+	for _, r := range s.resources {
+		if r.handedOut {
+			r.logicalID = *r.binding.FriendlyUniqueId()
+		}
+	}
+	for _, r := range s.resources {
+		r.finish()
+		if !r.ofRules {
+			s.sources[r.address()] = r.owner.source()
+		}
+	}
+	data := map[string]any{}
+	s.fragment["resource"] = map[string]any{"terraform_data": data}
+	data[record.BarrierName] = s.barrier()
+	data[record.GuardName] = s.guard()
+	data[record.RecordName] = s.recordResource()
+	s.adoptions()
+	s.terraform.AddOverride(jsii.String("//."+record.SourcesKey), s.sourceMap())
+}
+
+// finish adds to what the user may have set on the binding, rather than replacing it.
+func (r *resource) finish() {
+	var dependsOn []*string
+	for _, need := range r.needs {
+		dependsOn = append(dependsOn, jsii.String(need.address()))
+	}
+	if r.handedOut {
+		if own := r.binding.DependsOn(); own != nil {
+			dependsOn = slices.Concat(dependsOn, *own)
+		}
+	}
+	if len(dependsOn) > 0 {
+		r.binding.SetDependsOn(&dependsOn)
+	}
+}
+
+// ignore leaves an attribute to whatever else changes it in the cluster.
+func (r *resource) ignore(attribute string) {
+	r.ignoreChanges = append(r.ignoreChanges, attribute)
+	r.binding.AddOverride(jsii.String("lifecycle.ignore_changes"), r.ignoreChanges)
+}

@@ -1,0 +1,52 @@
+package kube
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/paddock-cdk/paddock/internal/apicheck"
+)
+
+// Workload is a Deployment, StatefulSet, DaemonSet, Job, CronJob or ExistingWorkload.
+type Workload interface {
+	Peer
+	// Name gives the workload's name.
+	Name() string
+	pods() *workload
+}
+
+// workload is what all workloads share.
+type workload struct {
+	object
+	kind     string
+	selector Labels
+	ports    []Port
+}
+
+func (w *workload) pods() *workload { return w }
+
+func (w *workload) endpoints(*apicheck.Problems) []endpoint {
+	return []endpoint{{
+		kind: podsInNamespace, label: w.name, namespace: w.namespace.name, home: w.namespace, declaredBy: &w.object,
+		pods: metav1.LabelSelector{MatchLabels: w.selector}, ports: w.ports,
+	}}
+}
+
+// Selector gives the labels that select the workload's pods.
+func (w *workload) Selector() Labels { return merged(w.selector) }
+
+// AllowTo declares a PolicyRule from the workload to a peer. With no ports, it opens the peer's own.
+// The rule is named "<workload>-to-<peer>", followed by any ports.
+func (w *workload) AllowTo(to Peer, ports ...Port) *PolicyRule {
+	return w.allow(PolicyRuleProps{From: w, To: to, Ports: ports})
+}
+
+// AllowFrom declares a PolicyRule from a peer to the workload. With no ports, it opens the workload's own.
+// The rule is named "<peer>-to-<workload>", followed by any ports.
+func (w *workload) AllowFrom(from Peer, ports ...Port) *PolicyRule {
+	return w.allow(PolicyRuleProps{From: from, To: w, Ports: ports})
+}
+
+func (o *object) allow(props PolicyRuleProps) *PolicyRule {
+	props.Name = shorten(connectionName(props, o.namespace), apicheck.NameLimit("PolicyRule"))
+	return NewPolicyRule(o.self, props.Name, props)
+}
