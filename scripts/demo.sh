@@ -18,6 +18,8 @@ if [[ ${1:-} == --deploy ]]; then
 	rm -rf "$demo/state" "$demo/cdktf.out"
 	mkdir "$demo/state"
 	export PADDOCK_NO_WAIT=1 PADDOCK_STATE_DIR=$demo/state
+	# Otherwise cdktf redraws its status line into pipes and logs.
+	[[ -t 1 ]] || export CI=1
 	cdktf deploy "$stack" --auto-approve --skip-provider-lock --output .tools/demo/cdktf.out
 
 	step "Asking the API server what it now holds"

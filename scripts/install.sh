@@ -101,6 +101,8 @@ write_environment() {
 		export TF_CLI_CONFIG_FILE="\$PADDOCK_TOOLS/terraformrc"
 		export CDKTF_HOME="\$PADDOCK_TOOLS/cdktf-home"
 		export KUBECACHEDIR="\$PADDOCK_TOOLS/kubectl-cache"
+		# Otherwise cdktf leaves links into the mirror in ~/.terraform.d.
+		export CDKTF_DISABLE_PLUGIN_CACHE_ENV=true
 		# No update checks and no telemetry.
 		export CHECKPOINT_DISABLE=1 DISABLE_VERSION_CHECK=1 JSII_SUPPRESS_UPGRADE_PROMPT=1
 		export npm_config_update_notifier=false

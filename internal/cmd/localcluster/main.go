@@ -13,6 +13,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/paddock-cdk/paddock/internal/localcluster"
 )
@@ -76,7 +77,9 @@ func withCluster(ctx context.Context, dir string, use func(*localcluster.Cluster
 // run runs a command with kubectl and the Terraform provider pointed at the cluster.
 func run(ctx context.Context, c *localcluster.Cluster, command []string) error {
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	// On an interrupt a shell waits for its child, so Terraform gets to finish up.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 30 * time.Second
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+c.Kubeconfig, "KUBE_CONFIG_PATH="+c.Kubeconfig)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
