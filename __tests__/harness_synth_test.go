@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/paddock-cdk/paddock/constructs/kube"
 )
 
 // jsiiMutex guards every call into CDKTF, for jsii is not safe for goroutines.
@@ -29,7 +31,7 @@ func trySynth(t testing.TB, build func(app cdktf.App)) (outdir string, err error
 	t.Helper()
 	outdir = withApp(t, func(app cdktf.App) {
 		build(app)
-		app.Synth()
+		err = kube.Synth(app)
 	})
 	return outdir, err
 }
