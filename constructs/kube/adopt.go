@@ -66,24 +66,24 @@ func (p *project) checkReplaced() {
 	}
 }
 
+// removals gives the forgotten addresses, without those that the stack still declares: an object that
+// keeps its address stays in the state as it is.
+func (s *stack) removals() []string {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.forgotten))), func(address string) bool {
+		return slices.ContainsFunc(s.resources, func(r *resource) bool { return r.address() == address })
+	})
+}
+
 // adoptions writes the import and removed blocks. CDKTF's ImportFrom would run terraform at synth,
 // once for each resource.
 func (s *stack) adoptions() {
 	slices.SortFunc(s.imports, func(a, b importBlock) int { return cmp.Compare(a.to.address(), b.to.address()) })
 	var imports, removals []any
 	for _, i := range s.imports {
-		block := map[string]any{"to": i.to.address(), "id": tftext.Escape(i.id)}
-		if i.to.provider != nil {
-			block["provider"] = providerKey(i.to.provider)
-		}
-		imports = append(imports, block)
+		imports = append(imports, map[string]any{"to": i.to.address(), "id": tftext.Escape(i.id)})
 	}
-	slices.Sort(s.forgotten)
-	for _, address := range slices.Compact(s.forgotten) {
-		// An object that keeps its address stays in the state as it is.
-		if s.addresses[address] == nil {
-			removals = append(removals, map[string]any{"from": address, "lifecycle": map[string]any{"destroy": false}})
-		}
+	for _, address := range s.removals() {
+		removals = append(removals, map[string]any{"from": address, "lifecycle": map[string]any{"destroy": false}})
 	}
 	if imports != nil {
 		s.fragment["import"] = imports

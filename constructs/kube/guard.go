@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/aws/jsii-runtime-go"
@@ -8,14 +9,18 @@ import (
 	"github.com/paddock-cdk/paddock/internal/record"
 )
 
+// guardable matches the addresses that a guard may have held.
+var guardable = regexp.MustCompile(`^kubernetes_(namespace|persistent_volume_claim)_v1\.`)
+
 // guarded is a resource whose destruction deletes data.
 type guarded struct {
 	resource *resource
 	lifted   bool
 }
 
-// protect makes any plan that destroys a resource fail, unless the guard is lifted.
+// protect makes any plan that destroys a resource fail, unless its guard or its namespace's is lifted.
 func (s *stack) protect(r *resource, lifted bool) {
+	lifted = lifted || r.owner.namespace.allowDestroy
 	s.guarded = append(s.guarded, guarded{r, lifted})
 	if !lifted {
 		// This catches a replacement, such as of a claim that shrinks. It vanishes with the resource's
@@ -24,8 +29,17 @@ func (s *stack) protect(r *resource, lifted bool) {
 	}
 }
 
+// guardKey names the guard's instance for an address. It is the only text of ours that Terraform prints
+// when it refuses a plan, so it says what to do. Users' state holds it, so it must never change.
+func guardKey(address string) string {
+	return address + " is guarded: deploy it with AllowDestroy before you rename, move or remove it"
+}
+
 // guard is a terraform_data at a fixed address, with one indestructible instance for each guarded
 // address. When an address leaves the stack, its instance would have to be destroyed.
+//
+// prevent_destroy is never turned off, for it holds for all instances or none: one namespace's
+// AllowDestroy would let another vanish. A lifted instance moves out from under it instead.
 func (s *stack) guard() map[string]any {
 	instances := map[string]any{}
 	var released []string
@@ -33,22 +47,25 @@ func (s *stack) guard() map[string]any {
 		if g.lifted {
 			released = append(released, g.resource.address())
 		} else {
-			instances[g.resource.address()] = true
+			instances[guardKey(g.resource.address())] = true
 		}
 	}
-	allLifted := len(s.namespaces) > 0 && !slices.ContainsFunc(s.namespaces, func(n *Namespace) bool { return !n.allowDestroy })
-	if !allLifted && len(released) > 0 {
-		// prevent_destroy holds for all instances or none, so a lifted one moves out from under it.
-		slices.Sort(released)
-		moves := make([]any, len(released))
-		for i, address := range released {
-			key := `["` + address + `"]`
-			moves[i] = map[string]any{
-				"from": "terraform_data." + record.GuardName + key,
-				"to":   "terraform_data." + record.ReleasedName + key,
-			}
+	// What is forgotten stays in the cluster, which is how a namespace moves to another stack.
+	for _, address := range s.removals() {
+		if guardable.MatchString(address) {
+			released = append(released, address)
 		}
+	}
+	slices.Sort(released)
+	var moves []any
+	for _, address := range released {
+		moves = append(moves, map[string]any{
+			"from": "terraform_data." + record.GuardName + `["` + guardKey(address) + `"]`,
+			"to":   "terraform_data." + record.ReleasedName + `["` + address + `"]`,
+		})
+	}
+	if moves != nil {
 		s.fragment["moved"] = moves
 	}
-	return map[string]any{"for_each": instances, "lifecycle": map[string]any{"prevent_destroy": !allLifted}}
+	return map[string]any{"for_each": instances, "lifecycle": map[string]any{"prevent_destroy": true}}
 }
