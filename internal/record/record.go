@@ -109,6 +109,9 @@ type Guardrail struct {
 	Name        string       `json:"name"`
 	Description string       `json:"description,omitempty"`
 	Cluster     string       `json:"cluster,omitempty"`
-	Forbid      Connection   `json:"forbid"`
+	Forbid      []Connection `json:"forbid"`
 	Except      []Connection `json:"except,omitempty"`
+	// Elsewhere names the namespaces in its reach that the app's other stacks declare. An input that
+	// lacks them, such as one stack's plan, cannot show what they block.
+	Elsewhere []string `json:"elsewhere,omitempty"`
 }
