@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ const (
 	// LayoutPerRule writes a policy for each side of each rule, so a plan shows exactly which rule changes.
 	LayoutPerRule Layout = "PerRule"
 	// LayoutPerWorkload writes one policy for each set of selected pods, which is much faster to
-	// synthesize and to apply. A change of rules then edits policies in place.
+	// synthesize and to apply. A change of rules then edits policies in place, so a connection that moves
+	// from one set of pods to another, such as to the whole namespace, needs two applies.
 	LayoutPerWorkload Layout = "PerWorkload"
 )
 
@@ -32,6 +34,9 @@ type policy struct {
 	name   string
 	sides  []*side
 	packed bool
+	// after holds the policies that must exist first; they are also written first.
+	after    []*policy
+	resource *resource
 }
 
 func pack(sides []*side) []*policy {
@@ -50,19 +55,25 @@ func pack(sides []*side) []*policy {
 		policies = append(policies, &policy{name: name, sides: []*side{s}})
 	}
 	var packed []*policy
-	for _, group := range groupBy(shared, func(s *side) string { return s.namespace.path + " " + selectorKey(s.pods) }) {
+	for _, group := range groupBy(shared, func(s *side) string { return s.namespace.packKey() + selectorKey(s.pods) }) {
 		// By name, so that reordering code plans no change.
 		slices.SortStableFunc(group, func(a, b *side) int { return cmp.Compare(a.rule.String(), b.rule.String()) })
 		packed = append(packed, &policy{name: packedName(group[0].namespace, group[0].pods), sides: group, packed: true})
 	}
-	for _, alike := range groupBy(packed, func(p *policy) string { return p.sides[0].namespace.path + " " + p.name }) {
+	for _, alike := range groupBy(packed, func(p *policy) string { return p.sides[0].namespace.packKey() + p.name }) {
 		for _, p := range alike {
 			if len(alike) > 1 {
 				p.name += hashOf(selectorKey(p.sides[0].pods))
 			}
 		}
 	}
-	return append(policies, packed...)
+	return openersFirst(append(policies, packed...))
+}
+
+// packKey is equal for constructs whose packed policies would take the same names, as when a stack
+// declares one existing namespace twice.
+func (n *Namespace) packKey() string {
+	return fmt.Sprintf("%q %q %s %t ", n.stack.path, n.location.Name, n.name, n.existing)
 }
 
 // packedName depends on the selector alone, and not on which peers happened to name those pods.
@@ -83,6 +94,8 @@ func (p *policy) write() {
 		ObjectMeta: metav1.ObjectMeta{Name: shorten(p.name, apicheck.NameLimit("NetworkPolicy")), Namespace: n.name},
 		Spec:       networkingv1.NetworkPolicySpec{PodSelector: first.pods},
 	}
+	object.Labels = p.gather("label", func(props PolicyRuleProps) map[string]string { return props.Labels })
+	object.Annotations = p.gather("annotation", func(props PolicyRuleProps) map[string]string { return props.Annotations })
 	for _, direction := range []networkingv1.PolicyType{ingress, egress} {
 		p.fill(object, direction)
 	}
@@ -97,7 +110,8 @@ func (p *policy) write() {
 		id += "." + n.name
 	}
 	r := bindPeers(owner, draft{object: object, id: id, in: &in, adopt: first.rule.props.Adopt})
-	r.ofRules = true
+	r.ofRules, p.resource = true, r
+	p.order()
 	for i, s := range p.sides {
 		if i > 0 && s.rule == p.sides[i-1].rule {
 			continue
@@ -111,6 +125,25 @@ func (p *policy) write() {
 	}
 }
 
+// gather joins the labels or the annotations of the policy's rules, which must agree.
+func (p *policy) gather(what string, of func(PolicyRuleProps) map[string]string) (all map[string]string) {
+	for _, s := range p.sides {
+		own := of(s.rule.props)
+		for _, key := range sortedKeys(own) {
+			if value, taken := all[key]; taken && value != own[key] {
+				other := p.sides[slices.IndexFunc(p.sides, func(other *side) bool {
+					theirs, set := of(other.rule.props)[key]
+					return set && theirs == value
+				})].rule.owner
+				s.rule.owner.errorf("its %s %q differs from that of %s (%s), with which it shares a policy; make them agree, or use LayoutPerRule",
+					what, key, other.path, other.at)
+			}
+		}
+		all = merged(own, all)
+	}
+	return all
+}
+
 // fill adds the entries of one direction, with the annotations that lead back to their rules.
 func (p *policy) fill(object *networkingv1.NetworkPolicy, direction networkingv1.PolicyType) {
 	spec, notes := &object.Spec, map[string]string{}
@@ -120,7 +153,6 @@ func (p *policy) fill(object *networkingv1.NetworkPolicy, direction networkingv1
 			continue
 		}
 		props := s.rule.props
-		object.Labels, object.Annotations = merged(object.Labels, props.Labels), merged(object.Annotations, props.Annotations)
 		for _, e := range s.entries {
 			if direction == ingress {
 				spec.Ingress = append(spec.Ingress, networkingv1.NetworkPolicyIngressRule{From: e.peers, Ports: e.ports})
