@@ -18,6 +18,7 @@ import (
 // resource is one Terraform resource that a construct wrote.
 type resource struct {
 	owner   *object
+	object  tfblock.Object
 	binding cdktf.TerraformResource
 	kind    string
 	// importID is "namespace/name", or the name alone for a cluster-wide object.
@@ -72,7 +73,7 @@ func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(cons
 		delete(parent, name)
 	}
 
-	r := &resource{owner: o, kind: resourceType.Kind.Kind, resourceType: resourceType.Name}
+	r := &resource{owner: o, object: d.object, kind: resourceType.Kind.Kind, resourceType: resourceType.Name}
 	id := jsii.String("Resource")
 	if d.id != "" {
 		id = &d.id

@@ -75,6 +75,8 @@ type Namespace struct {
 
 	resource *resource
 	allowAll *resource
+	// controllers holds the workloads that are created in it.
+	controllers []*controller
 	// ready holds what must exist before a pod starts; the last of it is the default-deny, if any.
 	ready []*resource
 	// nothing is what NetworkReady gives when the namespace writes no resource.
@@ -136,6 +138,12 @@ func (n *Namespace) connect(props NamespaceProps) {
 	switch {
 	case !isNil(props.Provider):
 		n.provider, n.location = props.Provider, *n.stack.clusterOf(props.Provider)
+		// Resources name their provider by alias alone, so this stack's namesake would serve instead.
+		if home := *n.provider.CdktfStack().Node().Path(); home != n.stack.path {
+			n.errorf("its Provider is in the stack %s; give one of the stack %s", home, n.stack.path)
+		} else if kind := *n.provider.TerraformResourceType(); kind != "kubernetes" {
+			n.errorf("its Provider is for %s; give a Kubernetes provider", kind)
+		}
 	case n.namespace != nil:
 		n.provider, n.location = n.namespace.provider, n.namespace.location
 	default:

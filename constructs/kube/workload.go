@@ -4,6 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/paddock-cdk/paddock/internal/apicheck"
+	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
 // Workload is a Deployment, StatefulSet, DaemonSet, Job, CronJob or ExistingWorkload.
@@ -49,4 +50,31 @@ func (w *workload) AllowFrom(from Peer, ports ...Port) *PolicyRule {
 func (o *object) allow(props PolicyRuleProps) *PolicyRule {
 	props.Name = shorten(connectionName(props, o.namespace), apicheck.NameLimit("PolicyRule"))
 	return NewPolicyRule(o.self, props.Name, props)
+}
+
+// Expose declares a Service for the workload, named after it unless props gives a Name.
+func (w *workload) Expose(props ServiceProps) *Service {
+	if props.Workload != nil {
+		w.errorf("Expose was given a Workload; leave it out, or use NewService")
+	}
+	props.Workload = w
+	id := "Service"
+	if props.Name == "" {
+		props.Name = w.ownName("")
+	} else {
+		id += "-" + tftext.Redact(props.Name)
+	}
+	return NewService(w.self, id, props)
+}
+
+// workloadOf checks the Workload prop of a construct, and gives nil if it has reported a problem.
+func (o *object) workloadOf(given Workload) *workload {
+	if isNil(given) {
+		o.errorf("Workload is missing")
+		return nil
+	}
+	if w := given.pods(); o.beside("the workload", &w.object) {
+		return w
+	}
+	return nil
 }
