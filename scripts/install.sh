@@ -137,6 +137,8 @@ for purpose; do
 	lint)
 		conda_install "$tools/env" "${node[@]}" "${linters[@]}"
 		npm_install scripts/generate
+		npm_install scripts/npm/graph
+		npm_install scripts/npm/lint
 		;;
 	test)
 		install_chromium
@@ -144,6 +146,7 @@ for purpose; do
 		install_newest_provider
 		install_cli cdktf
 		install_cli cdktn
+		npm_install scripts/npm/graph
 		;;
 	*)
 		die "unknown purpose '$purpose': want cluster, demo, generate, lint or test"

@@ -22,5 +22,10 @@ golangci-lint run "${packages[@]}"
 echo "shellcheck"
 shellcheck scripts/*.sh .ci/run
 
+echo "oxlint"
+.tools/npm/lint/node_modules/.bin/oxlint --deny-warnings --ignore-pattern '**/dagre/**' scripts internal __tests__
+
 echo "tsc"
-.tools/npm/generate/node_modules/typescript/bin/tsc --project scripts/generate
+for project in scripts/generate internal/render/web; do
+	.tools/npm/generate/node_modules/typescript/bin/tsc --project "$project"
+done
