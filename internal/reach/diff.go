@@ -78,6 +78,33 @@ func (d *Difference) Counterpart(w *Workload) *Workload {
 	}
 }
 
+// Entries gives the entries that allow a change's connection: in the later state if it opens, and in the
+// earlier if it closes.
+func (d *Difference) Entries(c Change) (entries []*Entry) {
+	for _, side := range []Direction{Egress, Ingress} {
+		own, far := d.endpointIn(c.From, c.Opens()), d.endpointIn(c.To, c.Opens())
+		if side == Ingress {
+			own, far = far, own
+		}
+		if own.Workload == nil {
+			continue
+		}
+		for _, g := range own.Workload.grants(side, far) {
+			if g.Access.Possible.Overlaps(c.Ports) {
+				entries = append(entries, g.Entry)
+			}
+		}
+	}
+	return entries
+}
+
+func (d *Difference) endpointIn(e Endpoint, later bool) Endpoint {
+	if p := d.pairOf[e.Workload]; p != nil && !later {
+		return p.before.Endpoint()
+	}
+	return e
+}
+
 // IsEmpty reports whether no connection and no exposure changes.
 func (d *Difference) IsEmpty() bool {
 	for range d.Connections() {

@@ -54,14 +54,17 @@ func (s *PodSet) Matches(w *Workload) (verdict Verdict) {
 	return verdict
 }
 
-func (s *PodSet) holds(pod *Pod) Verdict {
+func (s *PodSet) holds(pod *Pod) Verdict { return s.Holds(pod.namespace, pod.Labels) }
+
+// Holds says whether the set holds a pod with some labels in a namespace.
+func (s *PodSet) Holds(namespace *Namespace, labels Labels) Verdict {
 	verdict := Yes
 	if s.Namespace != "" {
-		if verdict = same(s.Namespace, pod.namespace.Name); verdict == No {
+		if verdict = same(s.Namespace, namespace.Name); verdict == No {
 			return No
 		}
 	}
-	return min(verdict, s.Pods.Matches(pod.Labels), s.Namespaces.Matches(pod.namespace.Labels))
+	return min(verdict, s.Pods.Matches(labels), s.Namespaces.Matches(namespace.Labels))
 }
 
 // Workloads gives the workloads of the input that are in the set, or may be, in order.

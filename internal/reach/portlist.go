@@ -18,7 +18,7 @@ func (l portList) isEmpty() bool { return l.numbers.IsEmpty() && len(l.names) ==
 
 // hasWholeProtocol reports whether the numbers hold whatever a name may stand for.
 func (l portList) hasWholeProtocol(named NamedPort) bool {
-	return l.numbers.Covers(span(named.Protocol, 1, portset.Max).Possible)
+	return l.numbers.Covers(named.Possible())
 }
 
 func (l portList) has(named NamedPort) bool {

@@ -28,6 +28,9 @@ func (n NamedPort) String() string {
 	return n.Name + portset.Suffix(corev1.Protocol(readable(string(n.Protocol))))
 }
 
+// Possible gives the numbers that the name may stand for at some pod.
+func (n NamedPort) Possible() portset.Set { return span(n.Protocol, 1, portset.Max).Possible }
+
 // NewPorts compiles the ports of an entry. None is all.
 func NewPorts(ports []networkingv1.NetworkPolicyPort) Ports { return portsAt(ports, place{}) }
 
