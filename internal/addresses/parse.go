@@ -10,11 +10,15 @@ import (
 	"go4.org/netipx"
 
 	"github.com/paddock-cdk/paddock/internal/apicheck"
+	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
 // Parse reads one address, a CIDR, or a range such as 192.0.2.5-192.0.2.9, in either family.
 func Parse(text string) (netipx.IPRange, error) {
 	text = strings.TrimSpace(text)
+	if tftext.HasToken(text) {
+		return netipx.IPRange{}, errors.New("the address holds a token; it must be literal")
+	}
 	if strings.Contains(text, "/") {
 		var problems apicheck.Problems
 		prefix, ok := problems.CIDR(text)

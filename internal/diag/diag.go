@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Position is a place in a file. Line is zero when only the file is known.
@@ -41,19 +42,32 @@ type Diagnostic struct {
 	Fix     string
 }
 
-// Error gives "file:line: subject: summary; fix".
+// Error gives "file:line: subject: summary; fix". Characters that a terminal would act on are written
+// as Go escapes, but for line breaks and tabs in the summary and the fix.
 func (d Diagnostic) Error() string {
 	var text strings.Builder
 	for _, part := range []string{d.Position.String(), d.Subject} {
 		if part != "" {
-			text.WriteString(part + ": ")
+			text.WriteString(printable(part, "") + ": ")
 		}
 	}
-	text.WriteString(d.Summary)
+	text.WriteString(printable(d.Summary, "\n\t"))
 	if d.Fix != "" {
-		text.WriteString("; " + d.Fix)
+		text.WriteString("; " + printable(d.Fix, "\n\t"))
 	}
 	return text.String()
+}
+
+func printable(text, keep string) string {
+	var result strings.Builder
+	for _, r := range text {
+		if (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(keep, r) {
+			result.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			result.WriteRune(r)
+		}
+	}
+	return result.String()
 }
 
 // List is several problems, reported at once.

@@ -11,8 +11,11 @@ var (
 	// The last form is a number token that Go has formatted into a string.
 	token     = regexp.MustCompile(`[$#&]\{TfToken\[[\w:.-]+\]\}|-1\.888154589\d*e\+289`)
 	listToken = regexp.MustCompile(`^#\{TfToken\[[\w:.-]+\]\}$`)
-	opener    = regexp.MustCompile(`[$%]+(\{|$)`)
-	doubler   = strings.NewReplacer("${", "$${", "%{", "%%{")
+	// Terraform stops reading a template at a carriage return with no line feed, and drops a leading
+	// byte order mark.
+	misread = regexp.MustCompile(`\r([^\n]|$)|^\x{feff}`)
+	opener  = regexp.MustCompile(`[$%]*[\r\x{feff}]|[$%]+(\{|$)`)
+	doubler = strings.NewReplacer("${", "$${", "%{", "%%{")
 )
 
 // HasToken reports whether any part of text stands for a value that Terraform will supply.
@@ -27,10 +30,10 @@ func IsListToken(text string) bool {
 
 // Escape returns the template that evaluates to text, with its tokens left for CDKTF to resolve.
 func Escape(text string) string {
-	if !strings.ContainsAny(text, "$%") {
+	if !strings.ContainsAny(text, "$%\r\ufeff") {
 		return text
 	}
-	if !HasToken(text) && !strings.Contains(text, "$${") && !strings.Contains(text, "%%{") {
+	if !HasToken(text) && !strings.Contains(text, "$${") && !strings.Contains(text, "%%{") && !misread.MatchString(text) {
 		return doubler.Replace(text)
 	}
 	// Doubling fails here: CDKTF takes a token after "$${" to be inside an expression, and a "$"
@@ -49,7 +52,7 @@ func Escape(text string) string {
 func quoteOpeners(literal string) string {
 	return opener.ReplaceAllStringFunc(literal, func(match string) string {
 		signs := strings.TrimSuffix(match, "{")
-		return `${"` + signs + `"}` + match[len(signs):]
+		return `${"` + quoter.Replace(signs) + `"}` + match[len(signs):]
 	})
 }
 
