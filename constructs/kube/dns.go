@@ -3,6 +3,7 @@ package kube
 import (
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/record"
 )
 
@@ -31,6 +32,17 @@ func DNSAt(resolver Peer, ports ...Port) DNS { return DNS{set: true, resolver: r
 // NoDNS allows no lookups.
 func NoDNS() DNS { return DNS{set: true, off: true} }
 
+func (dns DNS) check(p *apicheck.Problems, n *Namespace) {
+	if len(dns.ports) == 0 {
+		p.Addf("the list of ports is empty; leave it out for UDP and TCP 53")
+		return
+	}
+	checkPorts(p, dns.ports)
+	for _, e := range n.resolveHere(p, "the resolver", dns.resolver) {
+		e.open(p, dns.ports)
+	}
+}
+
 // allowDNS writes the policy that lets a closed namespace's pods look up names, if it needs one.
 func (n *Namespace) allowDNS(dns DNS) *resource {
 	if dns.off {
@@ -41,6 +53,9 @@ func (n *Namespace) allowDNS(dns DNS) *resource {
 	}
 	if dns.ports == nil {
 		dns.ports = []Port{UDP(53), TCP(53)}
+	}
+	if !n.check(func(p *apicheck.Problems) { p.Within("DNS", func() { dns.check(p, n) }) }) {
+		return nil
 	}
 	// The rule writes the resolver's side, should the app declare the resolver's namespace as closed.
 	r := n.addRule(&rule{name: "paddock-dns", derived: true, baseline: true}, PolicyRuleProps{

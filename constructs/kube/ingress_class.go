@@ -68,10 +68,9 @@ func NewIngressClass(scope constructs.Construct, id string, props IngressClassPr
 	c := &IngressClass{object: object{name: id}}
 	c.declare(c, scope, id)
 	c.nameAs("IngressClass", props.Name)
-	if props.Pods != nil {
+	if c.controller = props.Pods; c.controller != nil {
 		c.check(func(p *apicheck.Problems) {
 			if pods := c.resolveHere(p, "Pods", props.Pods); len(*p) == 0 {
-				c.controller = props.Pods
 				c.stack.record.IngressClasses = append(c.stack.record.IngressClasses,
 					record.IngressClass{Name: c.name, Cluster: c.cluster().Name, Pods: recordPeers(pods)})
 			}
@@ -132,9 +131,9 @@ func (c *IngressClass) endpoints(p *apicheck.Problems) []endpoint {
 		p.Addf("the class %s does not say where its controller runs; set its Pods, as in kube.Pods(\"traefik\", labels)", c.name)
 		return nil
 	}
-	ends := named(c.name, c.controller).endpoints(p)
+	ends := resolve(p, "the Pods of "+c.name, c.controller)
 	for i := range ends {
-		ends[i].declaredBy = &c.object
+		ends[i].label, ends[i].declaredBy = c.name, &c.object
 	}
 	return ends
 }

@@ -30,8 +30,12 @@ const (
 	egress  = networkingv1.PolicyTypeEgress
 )
 
+// closes takes a misspelt mode, which is reported once, for IsolationFull.
 func (i Isolation) closes(direction networkingv1.PolicyType) bool {
-	return i == IsolationFull || i == IsolationPermissive || string(i) == string(direction)
+	if i == IsolationIngress || i == IsolationEgress {
+		return string(i) == string(direction)
+	}
+	return i != IsolationNone
 }
 
 // isolate writes the namespace's baseline policies.
@@ -60,7 +64,11 @@ func (n *Namespace) isolate(dns DNS) {
 
 // becomeReady adds a resource that pods must wait for. It comes after the others, and stands for all.
 func (n *Namespace) becomeReady(r *resource) {
-	r.needs = append(r.needs, n.ready[1:]...)
+	for _, earlier := range n.ready {
+		if earlier != n.resource { // Every resource needs that already.
+			r.needs = append(r.needs, earlier)
+		}
+	}
 	n.ready = append(n.ready, r)
 }
 

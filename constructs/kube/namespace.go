@@ -18,12 +18,13 @@ import (
 type NamespaceProps struct {
 	// Name is the namespace's name. Left out, the id.
 	Name string
-	// Labels are put on the namespace. With Existing, they say which labels it has.
+	// Labels are put on the namespace. With Existing or Unmanaged, they say which labels it has.
 	Labels Labels
 	// Annotations are put on the namespace.
 	Annotations map[string]string
 
-	// Isolation says which directions are closed. Left out, both; with Existing or Adopt it is required.
+	// Isolation says which directions are closed. Left out, both; a namespace that is there already
+	// (Existing, Unmanaged or Adopt) must say.
 	Isolation Isolation
 	// DNS says where pods may look up names when egress is closed. Left out, kube-dns in kube-system.
 	DNS DNS
@@ -41,6 +42,9 @@ type NamespaceProps struct {
 	// Existing means that someone else owns the namespace and its baseline. Only rules and workloads are
 	// written, and Isolation and PodSecurity say what the owner enforces.
 	Existing bool
+	// Unmanaged means that the namespace is there already and is left as it is, as "default" is, but that
+	// its baseline is written here: policies, quota and limits. Labels and PodSecurity say what it has.
+	Unmanaged bool
 	// Adopt takes over a live namespace instead of creating one. Remove it after the first apply.
 	Adopt bool
 	// Replaces names live policies to delete, once this stack's own exist. Remove it after the first apply.
@@ -111,19 +115,28 @@ func (n *Namespace) build(props NamespaceProps) {
 
 	meta := n.metadata(props.Labels, props.Annotations)
 	entry := record.Namespace{Name: n.name, Cluster: n.location.Name, Isolation: string(n.isolation), Existing: n.existing}
-	if n.existing {
+	switch {
+	case n.existing:
 		entry.Labels = meta.Labels
 		n.refuseWithExisting(map[string]bool{
 			"Annotations": len(props.Annotations) > 0, "DNS": props.DNS.set, "Quota": len(props.Quota) > 0,
-			"DefaultResources": props.DefaultResources != Resources{}, "Adopt": props.Adopt,
+			"DefaultResources": props.DefaultResources != Resources{}, "Adopt": props.Adopt, "Unmanaged": props.Unmanaged,
 		})
-	} else {
+	case props.Unmanaged:
+		entry.Labels = meta.Labels
+		if len(props.Annotations) > 0 || props.Adopt {
+			n.errorf("Annotations and Adopt have no effect with Unmanaged, which leaves the namespace as it is; leave them out")
+		}
+		n.claim("Namespace", "", n.name)
+	default:
 		if !props.Adopt || props.PodSecurity != "" {
 			meta.Labels = merged(meta.Labels, n.podSecurity.labels())
 		}
 		n.resource = bind(&n.object, draft{object: &corev1.Namespace{ObjectMeta: meta}, adopt: props.Adopt}, namespacev1.NewNamespaceV1)
 		n.stack.protect(n.resource, props.AllowDestroy)
 		n.ready = []*resource{n.resource}
+	}
+	if !n.existing {
 		n.limit(props.Quota, props.DefaultResources)
 		n.isolate(props.DNS)
 	}
@@ -168,17 +181,19 @@ func (props NamespaceProps) check(p *apicheck.Problems) {
 	switch {
 	case props.Isolation == "" && props.Existing:
 		p.Addf("an existing namespace needs Isolation; say which directions its owner has closed, since a policy in an open direction would close pods")
+	case props.Isolation == "" && props.Unmanaged:
+		p.Addf("an unmanaged namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule")
 	case props.Isolation == "" && props.Adopt:
 		p.Addf("an adopted namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule")
 	}
 	for _, key := range []string{corev1.LabelMetadataName, podSecurityEnforce} {
-		if _, ok := props.Labels[key]; ok && !props.Existing {
+		if _, ok := props.Labels[key]; ok && !props.Existing && !props.Unmanaged {
 			p.Addf("the label %s is set for you; use Name or PodSecurity", key)
 		}
 	}
 }
 
-// Resource gives the namespace's binding, or nil with Existing.
+// Resource gives the namespace's binding, or nil with Existing or Unmanaged.
 func (n *Namespace) Resource() namespacev1.NamespaceV1 {
 	return handOut[namespacev1.NamespaceV1](n.resource)
 }

@@ -33,13 +33,20 @@ func NewNamespaceStack(scope constructs.Construct, id string, props NamespaceSta
 	}
 	s.enterStack(s)
 	if props.Cluster.isZero() {
-		props.Cluster = props.Namespace.Cluster
+		props.Cluster, props.Namespace.Cluster = props.Namespace.Cluster, Cluster{}
+	} else if !props.Namespace.Cluster.isZero() {
+		s.errorf("Cluster and Namespace.Cluster are both set; keep Cluster")
+		props.Namespace.Cluster = Cluster{}
 	}
-	s.provider = NewProvider(s, "Provider", ProviderProps{Cluster: props.Cluster})
+
+	// Messages and names speak of the stack, which is what the user declared.
+	s.provider = &Provider{object: object{name: "Provider"}}
+	s.provider.declare(s.provider, s, "Provider")
+	s.provider.path = s.path
+	s.provider.build(ProviderProps{Cluster: props.Cluster})
 
 	n := &Namespace{object: object{name: id}}
 	n.declare(n, s, "Namespace")
-	// Messages and names speak of the stack, which is what the user declared.
 	n.path, n.below = s.path, id
 	n.build(props.Namespace)
 	s.namespace, s.name = n, n.name
@@ -52,7 +59,7 @@ func (s *NamespaceStack) Namespace() *Namespace { return s.namespace }
 // Provider gives the stack's Kubernetes provider.
 func (s *NamespaceStack) Provider() *Provider { return s.provider }
 
-// Resource gives the namespace's binding, or nil when the namespace is Existing.
+// Resource gives the namespace's binding, or nil when the namespace is Existing or Unmanaged.
 func (s *NamespaceStack) Resource() namespacev1.NamespaceV1 { return s.namespace.Resource() }
 
 // Cluster gives the cluster that the namespace is in.

@@ -5,9 +5,11 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	networkingv1 "k8s.io/api/networking/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/networkpolicyv1"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
+	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
 // NetworkPolicyProps configures a NetworkPolicy.
@@ -43,7 +45,7 @@ func NewNetworkPolicy(scope constructs.Construct, id string, props NetworkPolicy
 	n.check(func(p *apicheck.Problems) {
 		if props.GenerateName != "" {
 			policy.Name, policy.GenerateName = "", props.GenerateName
-			p.Subdomain("GenerateName, with a letter added,", props.GenerateName+"x")
+			checkNamePrefix(p, props.GenerateName)
 			if props.Name != "" || props.Adopt {
 				p.Addf("GenerateName is set along with Name or Adopt; leave one out")
 			}
@@ -54,8 +56,14 @@ func NewNetworkPolicy(scope constructs.Construct, id string, props NetworkPolicy
 	if len(policy.Spec.PolicyTypes) == 0 {
 		policy.Spec.PolicyTypes = []networkingv1.PolicyType{ingress}
 	}
-	n.resource = bindPolicy(&n.object, draft{object: policy, adopt: props.Adopt})
+	n.resource = bindPeers(&n.object, draft{object: policy, adopt: props.Adopt})
 	return n
+}
+
+func checkNamePrefix(p *apicheck.Problems, prefix string) {
+	if !tftext.HasToken(prefix) && len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 {
+		p.Addf("GenerateName %q is not valid; use lower-case letters, digits, '-' and '.', as in \"allow-\"", prefix)
+	}
 }
 
 // checkIntent refuses what the server accepts, but does not do what it seems to say.

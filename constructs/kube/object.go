@@ -48,8 +48,7 @@ func (o *object) enter(self, scope constructs.Construct, id string, create func(
 	} else if strings.Contains(err.Error(), "already a Construct") {
 		o.errorf("the id %q is used twice in %s; give each construct its own", id, cmp.Or(parent.path, "the app"))
 	} else {
-		summary, _, _ := strings.Cut(err.Error(), "\n")
-		o.errorf("%s", summary)
+		o.errorf("%s", firstLine(err))
 	}
 	create(parent.self, o.project.spareID())
 }
@@ -65,7 +64,7 @@ func (o *object) declare(self, scope constructs.Construct, id string) (inStack b
 	}
 	o.errorf("it is outside any stack; pass a NamespaceStack as the scope, not the app")
 	o.stack = o.project.stackOf(cdktf.NewTerraformStack(self, o.project.spareID()), o.path)
-	o.self = o.stack.terraform
+	o.self, o.stack.providerKeys = o.stack.terraform, []string{defaultProviderKey}
 	return false
 }
 
@@ -129,6 +128,8 @@ func (o *object) claim(kind, namespace, name string) bool {
 	switch {
 	case !taken:
 		o.project.names[key] = o
+	case other != o && kind != "Namespace" && o.isNamespace() && other.isNamespace():
+		// The baseline of a namespace that is declared twice, which has been reported.
 	case other == o || other.path != o.path:
 		fix := "give one of them another id or Name"
 		if kind == "Namespace" {
@@ -137,6 +138,11 @@ func (o *object) claim(kind, namespace, name string) bool {
 		o.errorf("%s %q is also declared by %s (%s); %s", kind, name, other.path, other.at, fix)
 	}
 	return !taken
+}
+
+// isNamespace reports whether the construct is a namespace that writes a baseline.
+func (o *object) isNamespace() bool {
+	return o.namespace != nil && o == &o.namespace.object && !o.namespace.existing
 }
 
 // cluster gives the cluster of the nearest namespace, or else of the stack's own Provider.

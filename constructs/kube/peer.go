@@ -72,8 +72,18 @@ func resolve(p *apicheck.Problems, prop string, peer Peer) (found []endpoint) {
 		p.Addf("%s is missing; give a peer, or kube.Anywhere() if you mean everything", prop)
 		return nil
 	}
+	if ours, ok := peer.(declared); ok && !constructed(ours) {
+		p.Addf("%s is an empty %T; make it with its constructor", prop, peer)
+		return nil
+	}
 	p.Within(prop, func() { found = peer.endpoints(p) })
 	return found
+}
+
+// constructed is false for a zero value, and for a user's struct that embeds a nil pointer to one.
+func constructed(construct declared) (ok bool) {
+	defer func() { _ = recover() }()
+	return construct.base().project != nil
 }
 
 // Anywhere is every pod and every address.

@@ -87,11 +87,9 @@ func CIDRList(cidrs *[]*string) Peer {
 // Internet is the public addresses of both families. It leaves out private, shared, loopback, link-local
 // (and so cloud metadata), multicast and reserved ones.
 func Internet() Peer {
-	return named("internet", AnyOf(
-		CIDR("0.0.0.0/0", "0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12",
-			"192.0.0.0/24", "192.168.0.0/16", "198.18.0.0/15", "224.0.0.0/3"),
-		CIDR("2000::/3"),
-	))
+	return peerFunc(func(*apicheck.Problems) []endpoint {
+		return []endpoint{{kind: addressBlocks, blocks: addresses.Internet(), label: "internet"}}
+	})
 }
 
 func addressLabel(spec string) string {

@@ -96,6 +96,9 @@ func ParsePort(text string) Port {
 	last, lastErr := strconv.Atoi(to)
 	switch {
 	case !slices.Contains(allProtocols, protocol):
+	case ports == "all" && !hasProtocol:
+		// It would pass for a port's name, and then match nothing.
+		return Port{problem: `"all" is not a port; use kube.AllPorts() for all traffic, or write all/tcp for a port of that name`}
 	case ports == "*":
 		return AllPorts(protocol)
 	case firstErr == nil && !isRange:
@@ -177,10 +180,12 @@ func checkPorts(problems *apicheck.Problems, ports []Port) {
 // policyPorts gives ports as a policy holds them, without repeats. Nil is all traffic.
 func policyPorts(ports []Port) []networkingv1.NetworkPolicyPort {
 	var result []networkingv1.NetworkPolicyPort
-	for i, p := range ports {
-		if slices.ContainsFunc(ports[:i], func(earlier Port) bool { return earlier.String() == p.String() }) {
+	seen := map[string]bool{}
+	for _, p := range ports {
+		if seen[p.String()] {
 			continue
 		}
+		seen[p.String()] = true
 		entry := networkingv1.NetworkPolicyPort{Protocol: &p.protocol}
 		switch {
 		case p.form == everyPort && p.protocols == nil:

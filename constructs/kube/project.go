@@ -58,7 +58,7 @@ func (p *project) Problems() diag.List { return p.problems }
 // stackOf finds what Paddock keeps for a stack, or starts it.
 func (p *project) stackOf(terraformStack cdktf.TerraformStack, path string) *stack {
 	for _, s := range p.stacks {
-		if s.path == path {
+		if s.path == path || s.terraform == terraformStack {
 			return s
 		}
 	}

@@ -2,6 +2,8 @@ package kube
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -13,7 +15,10 @@ import (
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 )
 
-const defaultProviderVersion = "~> 2.37.1"
+const (
+	defaultProviderVersion = "~> 2.37.1"
+	defaultProviderKey     = "kubernetes"
+)
 
 // ProviderProps configures a Provider.
 type ProviderProps struct {
@@ -34,18 +39,17 @@ type Provider struct {
 
 // NewProvider configures the Kubernetes provider. Declare it before the namespaces that use it.
 func NewProvider(scope constructs.Construct, id string, props ProviderProps) *Provider {
-	p := &Provider{object: object{name: id}, location: props.Cluster, key: strings.TrimSuffix("kubernetes."+props.Alias, ".")}
+	p := &Provider{object: object{name: id}}
 	p.declare(p, scope, id)
+	p.build(props)
+	return p
+}
+
+func (p *Provider) build(props ProviderProps) {
 	cluster := props.Cluster
+	p.location, p.key = cluster, strings.TrimSuffix(defaultProviderKey+"."+props.Alias, ".")
 	p.check(cluster.check)
-	for _, other := range p.stack.providers {
-		if other.key == p.key {
-			p.errorf("%s (%s) is the same provider; give one of them another Alias", other.path, other.at)
-		}
-	}
-	if props.Alias == "" && len(p.stack.namespaces) > 0 && !cluster.isZero() && p.stack.namespaces[0].location.isZero() {
-		p.errorf("it comes after the namespace %s, which has not taken its Cluster; declare the provider first", p.stack.namespaces[0].path)
-	}
+	p.checkAmongOthers(props.Alias)
 	block := tfblock.Block{}
 	for name, value := range map[string]string{
 		"alias": props.Alias, "config_path": cluster.Kubeconfig, "config_context": cluster.Context,
@@ -55,14 +59,15 @@ func NewProvider(scope constructs.Construct, id string, props ProviderProps) *Pr
 			block[name] = value
 		}
 	}
-	if exec := cluster.Exec; exec != nil {
-		block["exec"] = []tfblock.Block{{
-			"api_version": cmp.Or(exec.APIVersion, "client.authentication.k8s.io/v1beta1"),
-			"command":     exec.Command, "args": anys(exec.Args), "env": exec.Env,
-		}}
-	}
 	p.escape(block)
 	p.binding = provider.NewKubernetesProvider(p.self, jsii.String("Resource"), typedConfig[provider.KubernetesProviderConfig](block))
+	if exec := cluster.Exec; exec != nil {
+		// By override, because CDKTF turns every key of a provider's props to snake case, AWS_PROFILE too.
+		p.binding.AddOverride(jsii.String("exec"), []any{p.escape(map[string]any{
+			"api_version": cmp.Or(exec.APIVersion, "client.authentication.k8s.io/v1beta1"),
+			"command":     exec.Command, "args": anys(exec.Args), "env": exec.Env,
+		})})
+	}
 	if cluster.ProviderVersion != "" || len(p.stack.providers) == 0 {
 		p.stack.terraform.AddOverride(jsii.String("terraform.required_providers.kubernetes"), map[string]any{
 			// In full, or OpenTofu would look in its own registry and miss a mirror.
@@ -70,9 +75,53 @@ func NewProvider(scope constructs.Construct, id string, props ProviderProps) *Pr
 			"version": cmp.Or(cluster.ProviderVersion, defaultProviderVersion),
 		})
 	}
-	p.stack.providers = append(p.stack.providers, p)
+	p.stack.providers, p.stack.providerKeys = append(p.stack.providers, p), append(p.stack.providerKeys, p.key)
 	p.stack.recordCluster(&cluster, p.key)
-	return p
+}
+
+var aliasForm = regexp.MustCompile(`^([\pL_][\pL\pN_-]*)?$`)
+
+func (p *Provider) checkAmongOthers(alias string) {
+	if !aliasForm.MatchString(alias) {
+		p.errorf("Alias %q is not valid; use letters, digits, '-' and '_', starting with a letter", alias)
+	}
+	for _, other := range p.stack.providers {
+		ours, theirs := p.location.ProviderVersion, other.location.ProviderVersion
+		switch {
+		case other.path == p.path: // A repeated id, which has been reported.
+		case other.key == p.key:
+			p.errorf("%s (%s) is the same provider; give one of them another Alias", other.path, other.at)
+		case ours != "" && theirs != "" && ours != theirs:
+			p.errorf("it asks for version %q and %s (%s) for %q, but a stack has one; make them agree", ours, other.path, other.at, theirs)
+		}
+	}
+	if alias != "" || p.location.isZero() {
+		return
+	}
+	for _, n := range p.stack.namespaces {
+		if n.provider == nil && n.location.isZero() && n.path != p.path {
+			p.errorf("it comes after the namespace %s, which has not taken its Cluster; declare the provider first", n.path)
+			return
+		}
+	}
+}
+
+// checkProviders finds resources that have no provider. Terraform would make one up from the
+// environment, which may lead to any cluster.
+func (s *stack) checkProviders() {
+	if slices.Contains(s.providerKeys, defaultProviderKey) {
+		return
+	}
+	for _, r := range s.resources {
+		switch {
+		case len(s.providerKeys) == 0:
+			r.owner.errorf("the stack %s has no Kubernetes provider; add one with kube.NewProvider, or use a NamespaceStack", s.path)
+			return
+		case r.provider == nil && (!r.handedOut || r.binding.Provider() == nil):
+			r.owner.errorf("every Kubernetes provider of the stack %s has an alias; set the namespace's Provider, or add one with no alias", s.path)
+			return
+		}
+	}
 }
 
 // Resource gives the provider's binding.
@@ -82,10 +131,10 @@ func (p *Provider) Resource() provider.KubernetesProvider { return p.binding }
 func providerKey(binding cdktf.TerraformProvider) string {
 	if binding != nil {
 		if alias := binding.Alias(); alias != nil && *alias != "" {
-			return "kubernetes." + *alias
+			return defaultProviderKey + "." + *alias
 		}
 	}
-	return "kubernetes"
+	return defaultProviderKey
 }
 
 func (s *stack) recordCluster(cluster *Cluster, providerKey string) {

@@ -21,7 +21,26 @@ func (s *stack) recordResource() map[string]any {
 	r.LeftSides = sortedByContent(r.LeftSides)
 	r.Guardrails = sortedByContent(r.Guardrails)
 	s.prepareAgain = s.prepareAgain || tftext.HasToken(toJSON(r))
-	return map[string]any{"input": new(object).escape(plain(r))}
+	return map[string]any{"input": escapeAll(plain(r))}
+}
+
+// escapeAll is escape for decoded JSON, whose keys may be the user's too.
+func escapeAll(value any) any {
+	switch v := value.(type) {
+	case string:
+		return tftext.Escape(v)
+	case []any:
+		for i, item := range v {
+			v[i] = escapeAll(item)
+		}
+	case map[string]any:
+		escaped := make(map[string]any, len(v))
+		for key, item := range v {
+			escaped[tftext.EscapeKey(key)] = escapeAll(item)
+		}
+		return escaped
+	}
+	return value
 }
 
 func (s *stack) sourceMap() any {

@@ -68,13 +68,17 @@ func (o *object) resolveHere(p *apicheck.Problems, prop string, peer Peer) []end
 }
 
 func (r *rule) addVisitor(o *object, visit func(networkpolicyv1.NetworkPolicyV1)) {
-	switch {
+	switch caller := (&object{place: o.place, at: callSite()}); {
 	case visit == nil:
-		o.errorf("EachPolicy was given nil; pass a function")
+		caller.errorf("EachPolicy was given nil; pass a function")
 	case o.project.finished:
-		o.errorf("EachPolicy was called after synth began; call it before")
+		caller.errorf("EachPolicy was called after synth began; call it before")
 	default:
-		r.visitors = append(r.visitors, visit)
+		r.visitors = append(r.visitors, func(policy networkpolicyv1.NetworkPolicyV1) {
+			if err := attempt(func() { visit(policy) }); err != nil {
+				caller.errorf("EachPolicy: %s", firstLine(err))
+			}
+		})
 	}
 }
 

@@ -22,16 +22,17 @@ type stack struct {
 	terraform cdktf.TerraformStack
 	path      string
 
-	hasProvider bool
-	providers   []*Provider
-	namespaces  []*Namespace
-	resources   []*resource
-	addresses   map[string]*resource
-	guarded     []guarded
-	imports     []importBlock
-	forgotten   []string
-	record      record.Record
-	sources     map[string]record.Source
+	// providerKeys names the Kubernetes providers. The user's own are added when synth begins.
+	providerKeys []string
+	providers    []*Provider
+	namespaces   []*Namespace
+	resources    []*resource
+	addresses    map[string]*resource
+	guarded      []guarded
+	imports      []importBlock
+	forgotten    []string
+	record       record.Record
+	sources      map[string]record.Source
 
 	// prepareAgain is set when a late resource may refer to another stack.
 	prepareAgain bool
@@ -119,17 +120,16 @@ func (s *stack) clusterOf(binding cdktf.TerraformProvider) *Cluster {
 
 // finish writes what depends on the stack as a whole.
 func (s *stack) finish() {
-	if !s.hasProvider && len(s.resources) > 0 {
-		s.resources[0].owner.errorf("the stack %s has no Kubernetes provider; add one with kube.NewProvider, or use a NamespaceStack", s.path)
-	}
-	s.fragment = map[string]any{}
-	if len(s.project.problems) > 0 {
-		return
-	}
 	for _, r := range s.resources {
 		if r.handedOut {
 			r.logicalID = *r.binding.FriendlyUniqueId()
 		}
+	}
+	s.checkProviders()
+	s.checkAddresses()
+	s.fragment = map[string]any{}
+	if len(s.project.problems) > 0 {
+		return
 	}
 	for _, r := range s.resources {
 		r.finish()
@@ -144,6 +144,24 @@ func (s *stack) finish() {
 	data[record.RecordName] = s.recordResource()
 	s.adoptions()
 	s.terraform.AddOverride(jsii.String("//."+record.SourcesKey), s.sourceMap())
+}
+
+// checkAddresses finds the user's own resources that CDKTF would merge with one of ours. Only those
+// directly in the stack can have such an address: it gives the others a hash.
+func (s *stack) checkAddresses() {
+	if len(s.resources) == 0 {
+		return
+	}
+	for _, child := range *s.terraform.Node().Children() {
+		theirs, ok := child.(cdktf.TerraformResource)
+		if !ok {
+			continue
+		}
+		address := *theirs.TerraformResourceType() + "." + *theirs.FriendlyUniqueId()
+		if r := s.addresses[address]; r != nil && r.address() == address && *r.binding.Node().Path() != *child.Node().Path() {
+			r.owner.errorf("the Terraform address %s is also that of %s; give that resource another id", address, *child.Node().Path())
+		}
+	}
 }
 
 // finish adds to what the user may have set on the binding, rather than replacing it.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
@@ -76,6 +77,12 @@ func (p *project) finish() bool {
 	for _, s := range p.stacks {
 		s.finish()
 	}
+	if len(p.problems) > 0 && *p.app.SkipValidation() {
+		// The stacks lack their rules, and must not be written. CDKTF always heeds an error annotation.
+		for _, terraformStack := range allStacks(p.app) {
+			terraformStack.Node().AddMetadata(jsii.String("@cdktf/error"), p.problems.Err().Error(), nil)
+		}
+	}
 	return true
 }
 
@@ -86,7 +93,8 @@ func (p *project) visitStacks() {
 		terraformStack.Node().AddValidation(&validation{p.Problems})
 		for _, provider := range *terraformStack.AllProviders() {
 			if *provider.TerraformResourceType() == "kubernetes" {
-				p.stackOf(terraformStack, *terraformStack.Node().Path()).hasProvider = true
+				s := p.stackOf(terraformStack, *terraformStack.Node().Path())
+				s.providerKeys = append(s.providerKeys, providerKey(provider))
 			}
 		}
 	}
@@ -103,6 +111,12 @@ func (p *project) checkOutput() diag.List {
 		}
 	}
 	return p.problems
+}
+
+// firstLine leaves out the paragraphs of advice that follow CDKTF's messages.
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
 }
 
 var stackFrame = regexp.MustCompile(`(?m)^\s*(at .*|Object creation stack:)$\n?`)
