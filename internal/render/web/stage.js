@@ -1,0 +1,98 @@
+// Holds the drawing of a view, and lights parts of it.
+
+import { centre } from "./course.js";
+import { byId, element, svgElement } from "./dom.js";
+import { draw, shape, translate } from "./draw.js";
+import { boxOf, layOut } from "./layout.js";
+import { legendOf } from "./legend.js";
+import { groupBy } from "./view.js";
+
+export class Stage {
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.layout = layOut(view);
+    this.root = svgElement(draw(view, this.layout));
+    this.lines = new Map(view.lines.map((line) => [line.id, line]));
+    const drawn = /** @type {NodeListOf<SVGElement>} */ (this.root.querySelectorAll("[data-id]"));
+    this.elements = groupBy(drawn, (made) => made.dataset.id ?? "");
+
+    for (const made of drawn) {
+      if (made.matches(".line")) {
+        made.append(svgElement(shape("path", { class: "grip", d: made.querySelector(".stroke")?.getAttribute("d") ?? "" })));
+      } else if (made.matches(".node, .label")) {
+        made.setAttribute("tabindex", "0");
+        made.setAttribute("role", "button");
+        made.setAttribute("aria-label", this.elements.get(made.dataset.id ?? "")?.[0].querySelector("title")?.textContent ?? "");
+      }
+    }
+    for (const { id, name, kind } of view.groups) {
+      if (kind !== "namespace" || !view.nodes.some((node) => node.parent === id)) continue;
+      const transform = translate(boxOf(this.layout.boxes, id).width - 32, 8);
+      const attributes = { class: "fold", "data-id": id, transform, tabindex: 0, role: "button", "aria-label": `Fold ${name}` };
+      const parts = [shape("title", {}, "Fold"), shape("rect", { width: 22, height: 22, rx: 6 }), shape("path", { d: "M6 11h10" })];
+      this.elements.get(id)?.[0].append(svgElement(shape("g", attributes, ...parts)));
+    }
+    byId("camera").replaceChildren(this.root);
+    byId("legend").replaceChildren(
+      ...legendOf(view).map(({ sample, text }) => element("li", {}, svgElement(shape("svg", { width: 30, height: 16 }, sample)), text)),
+    );
+  }
+
+  /**
+   * Gives a class to some items, and takes it from all others.
+   * @param {string} name
+   * @param {string[]} ids
+   */
+  mark(name, ids) {
+    for (const made of this.root.querySelectorAll(`.${name}`)) made.classList.remove(name);
+    for (const id of ids) for (const made of this.elements.get(id) ?? []) made.classList.add(name);
+  }
+
+  /**
+   * Lights a node or a line, with all that it touches.
+   * @param {string} [id]
+   */
+  light(id) {
+    const known = !!id && (this.lines.has(id) || this.view.nodes.some((node) => node.id === id));
+    const lines = this.view.lines.filter((line) => line.id === id || line.from === id || line.to === id);
+    this.mark("lit", known ? [id, ...lines.flatMap((line) => [line.id, line.from, line.to])] : []);
+    this.mark("inbound", lines.filter((line) => line.to === id).map((line) => line.id));
+    this.root.classList.toggle("dimmed", known);
+  }
+
+  /** @param {string[]} ids */
+  lightOnly(ids) {
+    this.mark("lit", ids);
+    this.root.classList.add("dimmed");
+  }
+
+  /** @param {string} id */
+  focus(id) {
+    const made = this.elements.get(id)?.at(-1);
+    const target = made?.matches("[tabindex]") ? made : made?.querySelector(".fold");
+    (target instanceof SVGElement ? target : byId("map")).focus({ preventScroll: true });
+  }
+
+  /** @param {string} id */
+  boxOf(id) {
+    const label = this.layout.courses.get(id)?.label;
+    return label ? { ...label, width: 0, height: 0 } : this.layout.boxes.get(id);
+  }
+
+  /**
+   * The nearest card in a direction, with a preference for those straight ahead.
+   * @param {string} id
+   * @param {Point} direction
+   */
+  beside(id, direction) {
+    const here = centre(boxOf(this.layout.boxes, id));
+    const ahead = this.view.nodes.flatMap((node) => {
+      const { x, y } = centre(boxOf(this.layout.boxes, node.id));
+      const along = (x - here.x) * direction.x + (y - here.y) * direction.y;
+      const across = Math.abs((x - here.x) * direction.y + (y - here.y) * direction.x);
+      return along > 20 ? [{ id: node.id, cost: along + 2 * across }] : [];
+    });
+    return ahead.sort((a, b) => a.cost - b.cost)[0]?.id;
+  }
+}
