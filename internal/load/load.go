@@ -1,9 +1,11 @@
 package load
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/load/document"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 )
 
@@ -38,7 +40,7 @@ func Paths(paths []string, options Options) (*Model, error) {
 func Bytes(files []File, options Options) (*Model, error) {
 	l := newLoader(options)
 	for _, file := range files {
-		l.file(file.Name, file.Data, false)
+		l.file(file.Name, file.Data, named)
 	}
 	return l.finish()
 }
@@ -55,22 +57,55 @@ func Objects(objects ...tfblock.Object) *Model {
 	for _, object := range objects {
 		u.ready(object)
 	}
-	return l.assemble(l.units)
+	model, _ := l.assemble() // With one input, there is no cluster to choose.
+	return model
 }
+
+// maxProblems keeps one mistake, repeated throughout a large file, from filling the screen.
+const maxProblems = 50
 
 // loader gathers inputs, and every problem with them.
 type loader struct {
-	options  Options
-	units    []*unit
-	problems diag.List
-	warnings diag.List
+	options Options
+	decoder document.Decoder
+	units   []*unit
+	// configurations holds the modules that were found, by folder.
+	configurations map[string]*unit
+
+	problems, warnings diag.List
+	// empty holds the inputs with nothing in them: an error if there are no others, for a command
+	// that fails in a pipe must not pass a check.
+	empty diag.List
 }
 
-func newLoader(options Options) *loader { return &loader{options: options} }
+func newLoader(options Options) *loader {
+	return &loader{options: options, decoder: document.Decoder{Skip: unread}, configurations: map[string]*unit{}}
+}
 
 func (l *loader) finish() (*Model, error) {
-	if err := l.problems.Err(); err != nil {
-		return nil, err
+	l.evaluateConfigurations()
+	for _, u := range l.units {
+		for ; u != nil; u = u.before {
+			l.problems = append(l.problems, u.problems...)
+			l.warnings = append(l.warnings, u.warnings...)
+		}
 	}
-	return l.assemble(l.units), nil
+	if l.units == nil {
+		l.problems = append(l.problems, l.empty...)
+	}
+	l.warnings = append(l.warnings, l.empty...)
+	if problems := l.problems.Sorted(); len(problems) > maxProblems {
+		return nil, append(problems[:maxProblems], diag.Diagnostic{Summary: fmt.Sprintf("and %d more problems", len(problems)-maxProblems)})
+	} else if problems != nil {
+		return nil, problems
+	}
+	return l.assemble()
+}
+
+func (l *loader) fail(where diag.Position, summary, fix string) {
+	l.problems = append(l.problems, diag.Diagnostic{Position: where, Summary: summary, Fix: fix})
+}
+
+func (l *loader) warn(where diag.Position, subject, summary, fix string) {
+	l.warnings = append(l.warnings, diag.Diagnostic{Position: where, Subject: subject, Summary: summary, Fix: fix})
 }

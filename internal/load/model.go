@@ -61,6 +61,9 @@ type Object struct {
 	// Doubt is empty for an object that surely exists. Otherwise the object stands for any number of
 	// instances, perhaps none, and Doubt says why: "its count is known only at apply".
 	Doubt string
+	// Replaced holds earlier objects of the same kind, namespace and name that would have given
+	// another answer. A mere copy is not among them.
+	Replaced []*Object
 
 	Position diag.Position
 	Input    *Input

@@ -1,5 +1,7 @@
 package load
 
+import "github.com/paddock-cdk/paddock/internal/load/tfconfig"
+
 // Format is the sort of file that an input is.
 type Format string
 
@@ -58,7 +60,8 @@ type Reference struct {
 // Provider is a configuration of the Kubernetes provider, without its credentials.
 type Provider struct {
 	// Key is "kubernetes" or "kubernetes.ALIAS", after "module.NAME:" for one declared in a module.
-	// The output of terraform show -json for a state does not tell, and gives "kubernetes".
+	// It is "kubernetes" where the input does not tell: in the output of terraform show -json for a
+	// state, and for a resource that a plan's configuration no longer has.
 	Key   string
 	Alias string
 	// Configured is false for a state, which holds no provider configuration: all settings are then
@@ -93,8 +96,8 @@ const (
 
 // Reasons that a Gap or a Setting often has. Others name a variable or a resource.
 const (
-	ReasonApply     = "known only at apply"
-	ReasonSensitive = "sensitive"
+	ReasonApply     = tfconfig.ReasonApply
+	ReasonSensitive = tfconfig.ReasonSensitive
 )
 
 // Change is what a plan does to one resource instance.
@@ -111,6 +114,6 @@ type Change struct {
 	// Deposed marks the deletion of an object left over from an earlier replacement.
 	Deposed bool
 	// Before and After are nil where there is no object, or the type is not interpreted. A forgotten
-	// object stays in the cluster, so it has an After.
+	// object stays in the cluster, so it has an After, unless another change imports it.
 	Before, After *Object
 }

@@ -39,6 +39,9 @@ type Decoded struct {
 	// Foreign holds the paths of names that the schema lacks: misspellings, Terraform's own arguments,
 	// or the additions of a later provider.
 	Foreign []string
+	// Dropped holds the paths of match_expressions that the provider does not send, because the first
+	// of them is empty.
+	Dropped []string
 }
 
 // zeroMeansUnset holds the numbers that plans and state give as 0 when they were left out.
@@ -122,6 +125,10 @@ func (d *decoder) nested(f *field, raw any, into reflect.Value, at place) {
 	}
 	switch {
 	case len(items) == 0:
+	case f.name == "match_expressions" && isBlank(items[0]):
+		if len(items) > 1 {
+			d.Dropped = append(d.Dropped, at.attribute)
+		}
 	case into.Kind() == reflect.Slice:
 		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 		for i, item := range items {
@@ -194,7 +201,7 @@ func parseScalar(f *field, text string, into reflect.Value) (want string) {
 	case *intstr.IntOrString:
 		*target = intstr.Parse(text)
 	case *resource.Quantity:
-		*target, err = resource.ParseQuantity(text)
+		*target, err = ParseQuantity(text)
 		want = "a quantity"
 	case *[]byte:
 		*target, err = base64.StdEncoding.DecodeString(text)

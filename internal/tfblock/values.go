@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // These read a value alike whether it came from Encode or from JSON.
@@ -57,4 +60,28 @@ func allocate(v reflect.Value) reflect.Value {
 	}
 	v.Set(reflect.New(v.Type().Elem()))
 	return v.Elem()
+}
+
+// isBlank reports whether a value holds nothing but nulls and empty values, as an empty block does.
+func isBlank(raw any) bool {
+	if entries, ok := asMap(raw); ok {
+		for _, value := range entries {
+			if !isBlank(value) {
+				return false
+			}
+		}
+		return true
+	}
+	if items, ok := asList(raw); ok {
+		return len(items) == 0
+	}
+	return raw == nil || raw == ""
+}
+
+// ParseQuantity is resource.ParseQuantity without the exponents that would take it hours.
+func ParseQuantity(text string) (resource.Quantity, error) {
+	if i := strings.IndexAny(text, "eE"); len(text) > 100 || i >= 0 && len(text)-i > len("e-100") {
+		return resource.Quantity{}, resource.ErrFormatWrong
+	}
+	return resource.ParseQuantity(text)
 }
