@@ -1,7 +1,9 @@
 package kube
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/paddock-cdk/paddock/internal/diag"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 	"github.com/paddock-cdk/paddock/internal/tftext"
 )
@@ -64,6 +67,10 @@ func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(cons
 	if d.adjust != nil {
 		d.adjust(block)
 	}
+	// What the provider requires is mostly missing for a reason that has been reported in better words.
+	if missing := resourceType.Schema().Complete(block); missing != nil && !o.faulty() {
+		o.errorf("the Kubernetes provider needs %s; give it a value", list(missing))
+	}
 	o.escape(block)
 	overrides := make([]any, len(d.overrides))
 	for i, path := range d.overrides {
@@ -74,31 +81,28 @@ func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(cons
 	}
 
 	r := &resource{owner: o, object: d.object, kind: resourceType.Kind.Kind, resourceType: resourceType.Name}
-	id := jsii.String("Resource")
-	if d.id != "" {
-		id = &d.id
-	}
-	config := typedConfig[C](block)
-	if err := attempt(func() { r.binding = create(in.self, id, config) }); err != nil {
-		// An id that repeats here is a name that repeats, which is reported once, below.
-		if !strings.Contains(err.Error(), "already a Construct") {
-			o.errorf("%v", err)
-		}
-		defer func(before int) {
-			if before == len(o.project.problems) {
-				o.errorf("the id %q is taken within %s; give the construct that took it another", *id, in.path)
-			}
-		}(len(o.project.problems))
-		r.binding = create(in.self, jsii.String(*id+*o.project.spareID()), config)
+	id, config := cmp.Or(d.id, "Resource"), typedConfig[C](block)
+	refusal := attempt(func() { r.binding = create(in.self, &id, config) })
+	if refusal != nil {
+		r.binding = create(in.self, jsii.String(fmt.Sprintf("%s-%d", *o.project.spareID(), len(in.stack.resources))), config)
 	}
 	for i, path := range d.overrides {
 		r.binding.AddOverride(&path, overrides[i])
 	}
 	in.stack.add(r, d.object, in.namespace)
+	// An id that repeats here is mostly a name that repeats, which add has just reported.
+	if refusal != nil && !o.faulty() {
+		o.errorf("the id %q is taken within %s; give the construct that took it another", id, in.path)
+	}
 	if d.adopt {
 		in.stack.imports = append(in.stack.imports, importBlock{to: r, id: r.importID})
 	}
 	return r
+}
+
+// faulty reports whether a problem has been found with the construct.
+func (o *object) faulty() bool {
+	return slices.ContainsFunc(o.project.problems, func(d diag.Diagnostic) bool { return d.Subject == o.path })
 }
 
 // handOut gives the user a resource's binding, or nil when the construct wrote none.

@@ -56,11 +56,16 @@ func (c *content) version() string {
 	}
 	// A hash would let anyone who can read pods guess at the secret. This id is random, and is drawn
 	// again when the hash changes.
-	draw := cdktf.NewDataResource(c.self, jsii.String("Version"), nil)
-	draw.OverrideLogicalId(jsii.String("paddock_version_" + c.resource.logicalID))
-	draw.AddOverride(jsii.String("triggers_replace"), "${sensitive("+hash+")}")
-	c.versioned = *draw.Id()
+	c.versioned = *c.trigger("paddock_version_"+c.resource.logicalID, "${sensitive("+hash+")}").Id()
 	return c.versioned
+}
+
+// trigger writes a terraform_data that is replaced whenever a value changes.
+func (o *object) trigger(logicalID string, value any) cdktf.DataResource {
+	data := cdktf.NewDataResource(o.self, jsii.String("@trigger"), nil)
+	data.OverrideLogicalId(&logicalID)
+	data.AddOverride(jsii.String("triggers_replace"), value)
+	return data
 }
 
 // read refers to a ConfigMap or a Secret, and to one of its keys unless that is empty.

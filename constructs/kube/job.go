@@ -5,9 +5,11 @@ import (
 	"time"
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/jobv1"
+	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
 // JobProps configures a Job.
@@ -49,7 +51,21 @@ func NewJob(scope constructs.Construct, id string, props JobProps) *Job {
 	})
 	spec := j.jobSpec(props.Retries, props.Completions, props.Parallelism, props.Deadline)
 	bindController(&j.controller, &batchv1.Job{ObjectMeta: j.meta, Spec: spec}, "spec.template", "wait_for_completion", jobv1.NewJobV1)
+	j.replaceOnChange(spec)
 	return j
+}
+
+// replaceOnChange makes any change of the pods a new Job. A Job's template is immutable, yet the provider
+// plans some changes to it as updates, which do nothing and come back in every plan.
+func (j *Job) replaceOnChange(spec batchv1.JobSpec) {
+	text := toJSON(spec.Template)
+	triggers := append([]string{hashOf(tftext.Redact(text))[1:]}, tftext.Tokens(text)...)
+	for _, standIn := range sortedKeys(j.standIns) {
+		triggers = append(triggers, tftext.Escape(j.standIns[standIn]))
+	}
+	id := "paddock_run_" + j.resource.logicalID
+	j.trigger(id, triggers)
+	j.resource.binding.AddOverride(jsii.String("lifecycle.replace_triggered_by"), []string{"terraform_data." + id})
 }
 
 // Resource gives the Job's binding. Its pod template is an override, at "spec.template".
