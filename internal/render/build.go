@@ -107,7 +107,9 @@ func (b *builder) addCluster(oneOfSeveral bool) {
 		b.cluster = b.addGroup(clusterGroup(b.now)).ID
 	}
 	engine := b.now.Network.Engine
-	for _, namespace := range engine.Namespaces() {
+	namespaces := engine.Namespaces()
+	slices.SortStableFunc(namespaces, func(a, b *reach.Namespace) int { return compareNames(a.Name, b.Name) })
+	for _, namespace := range namespaces {
 		b.namespace(namespace.Name)
 	}
 	users := usersOf(b.now)
@@ -122,6 +124,12 @@ func (b *builder) addCluster(oneOfSeveral bool) {
 		b.compare()
 	}
 	b.addEntries()
+}
+
+// compareNames puts team-2 before team-10.
+func compareNames(a, b string) int {
+	const digits = "0123456789"
+	return cmp.Or(strings.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), cmp.Compare(len(a), len(b)))
 }
 
 func (b *builder) compare() {

@@ -33,9 +33,9 @@ func (p *Picture) tidy() {
 			t.Text = side + " open"
 			own.Open = own.Open || side == "ingress" && a.Unknown == "" && a.Change != link.Closed
 		case a.isDNS():
-			t = tag{"DNS", tonePlain}
+			t = tag{"DNS allowed", tonePlain}
 			if far.Kind == kindWide || far.Kind == kindAddresses {
-				t.Text += " to " + far.short
+				t.Text = "DNS to " + far.short
 			}
 		case (far.Kind == kindWide || far.Kind == kindPods) && arrows[far] > manyArrows:
 			t.Text = preposition + far.short + ": " + a.Label

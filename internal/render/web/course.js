@@ -1,5 +1,7 @@
 // Turns the points that a layout gives into smooth lines.
 
+import { turned } from "./draft.js";
+
 /** The length of an arrow's head. */
 export const HEAD = 8;
 
@@ -14,31 +16,26 @@ function spell({ x, y }) {
 }
 
 /**
- * A curve through points that run from left to right, or from right to left. It is level at its ends
- * and never overshoots a point, so it stays in the lane that the layout kept free.
+ * A line through points that run from left to right, or from right to left, and level at each of them.
  * @param {Point[]} points
  * @param {Point} label
+ * @param {boolean} downwards turns it all
  * @returns {Course}
  */
-export function through(points, label) {
+export function through(points, label, downwards) {
+  /** @param {Point} point */
+  const at = (point) => spell(turned(point, downwards));
   const tip = points[points.length - 1];
   const direction = Math.sign(tip.x - points[0].x);
   const stops = [...points.slice(0, -1), { x: tip.x - direction * HEAD, y: tip.y }];
-  /** @param {number} i */
-  const rise = (i) => (stops[i + 1].y - stops[i].y) / (stops[i + 1].x - stops[i].x || 1);
-  const slopes = stops.map((_, i) => {
-    if (i === 0 || i === stops.length - 1 || rise(i - 1) * rise(i) <= 0) return 0;
-    return (2 * rise(i - 1) * rise(i)) / (rise(i - 1) + rise(i));
-  });
-  let path = `M${spell(stops[0])}`;
+  let path = `M${at(stops[0])}`;
   for (let i = 1; i < stops.length; i++) {
     const [a, b] = [stops[i - 1], stops[i]];
-    const reach = (b.x - a.x) * 0.45;
-    const leave = { x: a.x + reach, y: a.y + reach * slopes[i - 1] };
-    const arrive = { x: b.x - reach, y: b.y - reach * slopes[i] };
-    path += a.y === b.y ? `L${spell(b)}` : `C${spell(leave)} ${spell(arrive)} ${spell(b)}`;
+    const x = (a.x + b.x) / 2;
+    path += a.y === b.y ? `L${at(b)}` : `C${at({ x, y: a.y })} ${at({ x, y: b.y })} ${at(b)}`;
   }
-  return { path, tip, angle: direction > 0 ? 0 : 180, label };
+  const angle = (downwards ? 90 : 0) + (direction > 0 ? 0 : 180);
+  return { path, tip: turned(tip, downwards), angle, label: turned(label, downwards) };
 }
 
 /**

@@ -1,8 +1,8 @@
 // Draws a view as a tree of shapes, which the page turns into elements and Go into a file.
 
 import { HEAD, round } from "./course.js";
-import { boxOf } from "./layout.js";
 import { cardOf, headerOf, oneLine, pillWidth, TAG_HEIGHT } from "./measure.js";
+import { boxOf } from "./pack.js";
 
 /** @type {Record<string, string>} Outlines on a grid of 16 by 16. */
 const ICONS = {
@@ -64,10 +64,10 @@ export function draw(view, { boxes, courses }) {
   }
   /** @type {(children: Shape[]) => Shape} */
   const layer = (children) => ({ tag: "g", attributes: {}, children });
-  // Cards go by layer and then downwards, which is also the order of the Tab key.
+  // Cards go in reading order, which is also the order of the Tab key.
   const cards = view.nodes
     .map((node) => ({ node, box: boxOf(boxes, node.id) }))
-    .sort((a, b) => (view.crowded ? 0 : a.box.x - b.box.x || a.box.y - b.box.y));
+    .sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
   return shape(
     "g",
     { class: classes("picture", view.crowded && "crowded") },

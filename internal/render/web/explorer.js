@@ -88,23 +88,25 @@ export class Explorer {
     else if (!item) this.panel.overview();
     else if (isGroup(item)) this.panel.group(item, this.choices.folded.has(item.id));
     else this.panel.node(item);
-    this.stage.mark("selected", [this.selected() ?? ""]);
+    this.stage.mark("selected", this.selected());
     this.light();
   }
 
-  /** The id under which the selection is drawn. */
+  /** The IDs under which the selection is drawn. */
   selected() {
     const { item, arrows } = this.selection;
-    return arrows ? this.stage.view.lines.find((line) => line.arrows.includes(arrows[0]))?.id : item;
+    if (!arrows) return item ? [item] : [];
+    const chosen = new Set(arrows);
+    return this.stage.view.lines.filter((line) => line.arrows.some((arrow) => chosen.has(arrow))).map((line) => line.id);
   }
 
-  /** @param {string} [pointedAt] */
-  light(pointedAt) {
+  /** @param {string[]} pointedAt */
+  light(pointedAt = []) {
     const { stage, matches } = this;
     const found = (matches ?? []).map(({ id, parent }) => (parent && this.choices.folded.has(parent) ? parent : id));
     stage.mark("match", found);
     if (matches) stage.lightOnly(found);
-    else stage.light(this.selected() ?? pointedAt);
+    else stage.light(this.selected().length ? this.selected() : pointedAt);
   }
 }
 

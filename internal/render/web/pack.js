@@ -66,3 +66,13 @@ function blockOf(item, children, gap) {
   const height = inner.height ? HEADER + 4 + inner.height + PADDING : HEADER + 2;
   return { width, height, boxes: [[item.id, { x: 0, y: 0, width, height }], ...moved(inner, PADDING, HEADER + 4)] };
 }
+
+/**
+ * @param {Map<string, Box>} boxes
+ * @param {string} id
+ */
+export function boxOf(boxes, id) {
+  const box = boxes.get(id);
+  if (!box) throw new Error(`${id} has no place`);
+  return box;
+}

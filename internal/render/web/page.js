@@ -19,6 +19,15 @@ function drawnAt(target) {
   return drawn instanceof SVGElement ? { drawn, id: drawn.dataset.id ?? "" } : undefined;
 }
 
+/**
+ * The lines that a pointer or the focus is on. Only a pointer cannot tell apart those that share a label.
+ * @param {Explorer} explorer
+ * @param {{drawn: SVGElement, id: string}} at
+ */
+function linesAt({ stage }, { drawn, id }) {
+  return drawn.matches(".label:hover:not(:focus-visible)") ? stage.sharingLabel(id) : stage.view.lines.filter((line) => line.id === id);
+}
+
 /** @param {Explorer} explorer */
 function connectToolbar(explorer) {
   const { picture, atlas, camera } = explorer;
@@ -68,9 +77,9 @@ function connectToolbar(explorer) {
  */
 function activate(explorer, target) {
   const at = drawnAt(target);
-  const line = at && explorer.stage.lines.get(at.id);
+  const arrows = at ? linesAt(explorer, at).flatMap((line) => line.arrows) : [];
   if (!at || (target instanceof Element && target.matches(".frame"))) explorer.select({});
-  else if (line) explorer.select({ arrows: line.arrows });
+  else if (arrows.length) explorer.select({ arrows });
   else if (at.drawn.matches(".fold, .folded.selected")) {
     explorer.toggleFold(at.id);
     explorer.stage.focus(at.id);
@@ -84,7 +93,8 @@ function connectMap(explorer) {
   map.addEventListener("pointerover", (event) => {
     const at = drawnAt(event.target);
     // In a crowd, a line exists only while its card is lit, so the way to the line must not put it out.
-    if (!explorer.stage.view.crowded || at?.drawn.matches(".node")) explorer.light(at?.id);
+    if (explorer.stage.view.crowded && !at?.drawn.matches(".node")) return;
+    explorer.light(at ? [at.id, ...linesAt(explorer, at).map((line) => line.id)] : []);
   });
   map.addEventListener("pointerleave", () => explorer.light());
   // On the document, since Chromium makes an SVG element with such a listener a stop of the Tab key.
@@ -93,7 +103,7 @@ function connectMap(explorer) {
     if (!at?.drawn.matches(":is(.node, .label):focus-visible")) return;
     const box = explorer.stage.boxOf(at.id);
     if (box) explorer.camera.reveal(box);
-    if (at.drawn.matches(".node") || !explorer.stage.view.crowded) explorer.light(at.id);
+    if (at.drawn.matches(".node") || !explorer.stage.view.crowded) explorer.light([at.id]);
   });
 }
 

@@ -59,7 +59,8 @@ export class Panel {
     const arrow = this.picture.arrows[index];
     const ends = [arrow.from, arrow.to].map((id) => this.atlas.item(id)).filter((end) => end !== seenFrom);
     const places = ends.map((end) => (end.kind !== "workload" ? end.note : end.parent !== seenFrom?.parent && this.atlas.whereIs(end)));
-    const note = [...new Set(places.filter(Boolean))].join(" → ");
+    const outside = ends.findIndex((end) => end.kind !== "workload");
+    const note = outside < 0 ? [...new Set(places.filter(Boolean))].join(" → ") : places[outside] || "";
     return row(ends.map((end) => end.name).join(" → "), note, portsTag(arrow), () => this.actions.selectArrows([index]));
   }
 

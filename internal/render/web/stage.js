@@ -3,8 +3,9 @@
 import { centre } from "./course.js";
 import { byId, element, svgElement } from "./dom.js";
 import { draw, shape, translate } from "./draw.js";
-import { boxOf, layOut } from "./layout.js";
+import { layOut } from "./layout.js";
 import { legendOf } from "./legend.js";
+import { boxOf } from "./pack.js";
 import { groupBy } from "./view.js";
 
 export class Stage {
@@ -13,7 +14,6 @@ export class Stage {
     this.view = view;
     this.layout = layOut(view);
     this.root = svgElement(draw(view, this.layout));
-    this.lines = new Map(view.lines.map((line) => [line.id, line]));
     const drawn = /** @type {NodeListOf<SVGElement>} */ (this.root.querySelectorAll("[data-id]"));
     this.elements = groupBy(drawn, (made) => made.dataset.id ?? "");
 
@@ -50,15 +50,27 @@ export class Stage {
   }
 
   /**
-   * Lights a node or a line, with all that it touches.
-   * @param {string} [id]
+   * Lights nodes or lines, with all that they touch.
+   * @param {string[]} ids
    */
-  light(id) {
-    const known = !!id && (this.lines.has(id) || this.view.nodes.some((node) => node.id === id));
-    const lines = this.view.lines.filter((line) => line.id === id || line.from === id || line.to === id);
-    this.mark("lit", known ? [id, ...lines.flatMap((line) => [line.id, line.from, line.to])] : []);
-    this.mark("inbound", lines.filter((line) => line.to === id).map((line) => line.id));
-    this.root.classList.toggle("dimmed", known);
+  light(ids) {
+    const nodes = this.view.nodes.map((node) => node.id).filter((id) => ids.includes(id));
+    const lines = this.view.lines.filter((line) => ids.some((id) => line.id === id || line.from === id || line.to === id));
+    this.mark("lit", [...nodes, ...lines.flatMap((line) => [line.id, line.from, line.to])]);
+    this.mark("inbound", lines.filter((line) => nodes.includes(line.to)).map((line) => line.id));
+    this.root.classList.toggle("dimmed", nodes.length + lines.length > 0);
+  }
+
+  /**
+   * The lines whose label lies where that of one line does.
+   * @param {string} id
+   */
+  sharingLabel(id) {
+    const place = this.layout.courses.get(id)?.label;
+    return this.view.lines.filter((line) => {
+      const other = this.layout.courses.get(line.id)?.label;
+      return other?.x === place?.x && other?.y === place?.y;
+    });
   }
 
   /** @param {string[]} ids */

@@ -118,6 +118,23 @@ interface Course {
   label: Point;
 }
 
+/** A column of a layered drawing, with the IDs of the cards in it that have lines. */
+interface Layer {
+  left: number;
+  right: number;
+  cards: string[];
+}
+
+/** A layered drawing in the making. A way holds the height at which a line passes each layer. */
+interface Draft extends Size {
+  downwards: boolean;
+  /** The boxes that are groups. */
+  frames: Set<string>;
+  boxes: Map<string, Box>;
+  layers: Layer[];
+  ways: { line: Line; lanes: { layer: Layer; y: number }[] }[];
+}
+
 interface Layout extends Size {
   boxes: Map<string, Box>;
   courses: Map<string, Course>;
