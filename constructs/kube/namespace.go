@@ -31,7 +31,7 @@ type NamespaceProps struct {
 	// Layout says how rules are packed into this namespace's policies. Left out, LayoutPerRule.
 	Layout Layout
 	// PodSecurity is the Pod Security level that is enforced, and that pods are held to at synth. Left
-	// out, restricted; an adopted namespace then keeps the labels that it has.
+	// out, restricted; with Adopt it is required.
 	PodSecurity PodSecurity
 	// Quota caps the namespace's use of resources, as in {"requests.cpu": "4", "pods": "50"}. Left out,
 	// there is no cap.
@@ -129,9 +129,7 @@ func (n *Namespace) build(props NamespaceProps) {
 		}
 		n.claim("Namespace", "", n.name)
 	default:
-		if !props.Adopt || props.PodSecurity != "" {
-			meta.Labels = merged(meta.Labels, n.podSecurity.labels())
-		}
+		meta.Labels = merged(meta.Labels, n.podSecurity.labels())
 		n.resource = bind(&n.object, draft{object: &corev1.Namespace{ObjectMeta: meta}, adopt: props.Adopt}, namespacev1.NewNamespaceV1)
 		n.stack.protect(n.resource, props.AllowDestroy)
 		n.ready = []*resource{n.resource}
@@ -176,7 +174,7 @@ func (n *Namespace) connect(props NamespaceProps) {
 func (props NamespaceProps) check(p *apicheck.Problems) {
 	apicheck.OneOf(p, "Isolation", props.Isolation, IsolationFull, IsolationIngress, IsolationEgress, IsolationPermissive, IsolationNone)
 	apicheck.OneOf(p, "Layout", props.Layout, LayoutPerRule, LayoutPerWorkload)
-	apicheck.OneOf(p, "PodSecurity", props.PodSecurity, PodSecurityRestricted, PodSecurityBaseline, PodSecurityPrivileged)
+	apicheck.OneOf(p, "PodSecurity", props.PodSecurity, PodSecurityRestricted, PodSecurityBaseline, PodSecurityPrivileged, PodSecurityNone)
 	literal(p, "Isolation, Layout or PodSecurity", string(props.Isolation)+string(props.Layout)+string(props.PodSecurity))
 	switch {
 	case props.Isolation == "" && props.Existing:
@@ -185,6 +183,9 @@ func (props NamespaceProps) check(p *apicheck.Problems) {
 		p.Addf("an unmanaged namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule")
 	case props.Isolation == "" && props.Adopt:
 		p.Addf("an adopted namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule")
+	}
+	if props.PodSecurity == "" && props.Adopt && !props.Existing && !props.Unmanaged {
+		p.Addf("an adopted namespace needs PodSecurity; give the level that it has, or PodSecurityNone, since a stricter one could keep its pods from restarting")
 	}
 	for _, key := range []string{corev1.LabelMetadataName, podSecurityEnforce} {
 		if _, ok := props.Labels[key]; ok && !props.Existing && !props.Unmanaged {

@@ -75,6 +75,7 @@ func TestNamespaceMetadataAndLimits(t *testing.T) {
 		labels := object[corev1.Namespace](namespaceWith(t, kube.NamespaceProps{PodSecurity: level}), "n").Labels
 		expectEqual(t, "level", string(level), labels["pod-security.kubernetes.io/enforce"])
 	}
+	expectEqual(t, "labels", nil, object[corev1.Namespace](namespaceWith(t, kube.NamespaceProps{PodSecurity: kube.PodSecurityNone}), "n").Labels)
 }
 
 func TestAnExistingNamespaceGetsOnlyRules(t *testing.T) {
@@ -122,21 +123,22 @@ func TestNetworkReadyStandsForTheWholeBaseline(t *testing.T) {
 
 func TestFaultyNamespaces(t *testing.T) {
 	for message, props := range map[string]kube.NamespaceProps{
-		`Isolation "full" is not one of Full, Ingress, Egress, Permissive, None; did you mean "Full"?`:                                           {Isolation: "full"},
-		`PodSecurity "strict" is not one of restricted, baseline, privileged`:                                                                    {PodSecurity: "strict"},
-		"an existing namespace needs Isolation; say which directions its owner has closed, since a policy in an open direction would close pods": {Existing: true},
-		"an adopted namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":            {Adopt: true},
-		"an unmanaged namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":          {Unmanaged: true},
-		"Annotations and Adopt have no effect with Unmanaged, which leaves the namespace as it is; leave them out":                               {Unmanaged: true, Adopt: true, Isolation: kube.IsolationFull},
-		"DNS has no effect with Existing, which creates nothing; leave one of them out":                                                          {Existing: true, Isolation: kube.IsolationFull, DNS: kube.NoDNS()},
-		"the label pod-security.kubernetes.io/enforce is set for you; use Name or PodSecurity":                                                   {Labels: kube.Labels{"pod-security.kubernetes.io/enforce": "baseline"}},
-		`name "a.b" is not valid; use at most 63 lower-case letters, digits and '-', with a letter or digit at each end`:                         {Name: "a.b"},
-		`label value "a b" is not valid; use at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end`:                   {Labels: kube.Labels{"a": "a b"}},
-		`pods quota "many" is not a quantity; write it as 500m, 2, 128Mi or 10Gi`:                                                                {Quota: map[string]string{"pods": "many"}},
-		`quota "request.cpu" is no resource; did you mean "requests.cpu"?`:                                                                       {Quota: map[string]string{"request.cpu": "1"}},
-		"DefaultResources: the cpu request 2 is above its limit 1":                                                                               {DefaultResources: kube.Resources{CPU: "2", CPULimit: "1"}},
-		"DNS: the resolver is missing; give a peer, or kube.Anywhere() if you mean everything":                                                   {DNS: kube.DNSAt(nil)},
-		"DNS: the list of ports is empty; leave it out for UDP and TCP 53":                                                                       {DNS: kube.DNSAt(kube.Anywhere(), []kube.Port{}...)},
+		`Isolation "full" is not one of Full, Ingress, Egress, Permissive, None; did you mean "Full"?`:                                                     {Isolation: "full"},
+		`PodSecurity "strict" is not one of restricted, baseline, privileged, none`:                                                                        {PodSecurity: "strict"},
+		"an existing namespace needs Isolation; say which directions its owner has closed, since a policy in an open direction would close pods":           {Existing: true},
+		"an adopted namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":                      {Adopt: true, PodSecurity: kube.PodSecurityNone},
+		"an adopted namespace needs PodSecurity; give the level that it has, or PodSecurityNone, since a stricter one could keep its pods from restarting": {Adopt: true, Isolation: kube.IsolationNone},
+		"an unmanaged namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":                    {Unmanaged: true},
+		"Annotations and Adopt have no effect with Unmanaged, which leaves the namespace as it is; leave them out":                                         {Unmanaged: true, Adopt: true, Isolation: kube.IsolationFull},
+		"DNS has no effect with Existing, which creates nothing; leave one of them out":                                                                    {Existing: true, Isolation: kube.IsolationFull, DNS: kube.NoDNS()},
+		"the label pod-security.kubernetes.io/enforce is set for you; use Name or PodSecurity":                                                             {Labels: kube.Labels{"pod-security.kubernetes.io/enforce": "baseline"}},
+		`name "a.b" is not valid; use at most 63 lower-case letters, digits and '-', with a letter or digit at each end`:                                   {Name: "a.b"},
+		`label value "a b" is not valid; use at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end`:                             {Labels: kube.Labels{"a": "a b"}},
+		`pods quota "many" is not a quantity; write it as 500m, 2, 128Mi or 10Gi`:                                                                          {Quota: map[string]string{"pods": "many"}},
+		`quota "request.cpu" is no resource; did you mean "requests.cpu"?`:                                                                                 {Quota: map[string]string{"request.cpu": "1"}},
+		"DefaultResources: the cpu request 2 is above its limit 1":                                                                                         {DefaultResources: kube.Resources{CPU: "2", CPULimit: "1"}},
+		"DNS: the resolver is missing; give a peer, or kube.Anywhere() if you mean everything":                                                             {DNS: kube.DNSAt(nil)},
+		"DNS: the list of ports is empty; leave it out for UDP and TCP 53":                                                                                 {DNS: kube.DNSAt(kube.Anywhere(), []kube.Port{}...)},
 	} {
 		expectProblems(t, func(app cdktf.App, want func(...string)) {
 			want("n: " + message)

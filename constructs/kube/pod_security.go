@@ -11,8 +11,15 @@ const (
 	PodSecurityBaseline PodSecurity = "baseline"
 	// PodSecurityPrivileged allows anything.
 	PodSecurityPrivileged PodSecurity = "privileged"
+	// PodSecurityNone puts no level on the namespace, so that the cluster's default holds.
+	PodSecurityNone PodSecurity = "none"
 )
 
 const podSecurityEnforce = "pod-security.kubernetes.io/enforce"
 
-func (level PodSecurity) labels() Labels { return Labels{podSecurityEnforce: string(level)} }
+func (level PodSecurity) labels() Labels {
+	if level == PodSecurityNone {
+		return nil
+	}
+	return Labels{podSecurityEnforce: string(level)}
+}
