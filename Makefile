@@ -22,8 +22,8 @@ lint:
 	@$(ENV) scripts/lint.sh
 
 bench:
-	@scripts/install.sh demo
-	$(ENV) go run ./internal/bench
+	@scripts/install.sh bench
+	$(ENV) go run ./internal/bench $(ONLY)
 
 generate:
 	@scripts/install.sh generate

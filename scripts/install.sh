@@ -2,7 +2,7 @@
 # Installs pinned tools under .tools/ and writes .tools/env.sh, which puts them to use.
 # What is there already is left alone.
 #
-# Usage: scripts/install.sh [cluster|demo|generate|lint|test]...
+# Usage: scripts/install.sh [bench|cluster|demo|generate|lint|test]...
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -123,6 +123,10 @@ write_environment
 
 for purpose; do
 	case $purpose in
+	bench)
+		conda_install "$tools/env" "${node[@]}" "${terraform[@]}" "${kubernetes[@]}"
+		npm_install scripts/npm/cdk8s
+		;;
 	cluster)
 		conda_install "$tools/env" "${kubernetes[@]}"
 		;;
@@ -138,6 +142,7 @@ for purpose; do
 		conda_install "$tools/env" "${node[@]}" "${linters[@]}"
 		npm_install scripts/generate
 		npm_install scripts/npm/graph
+		npm_install scripts/npm/cdk8s
 		npm_install scripts/npm/lint
 		;;
 	test)
@@ -149,7 +154,7 @@ for purpose; do
 		npm_install scripts/npm/graph
 		;;
 	*)
-		die "unknown purpose '$purpose': want cluster, demo, generate, lint or test"
+		die "unknown purpose '$purpose': want bench, cluster, demo, generate, lint or test"
 		;;
 	esac
 done

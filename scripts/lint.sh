@@ -26,6 +26,6 @@ echo "oxlint"
 .tools/npm/lint/node_modules/.bin/oxlint --deny-warnings --ignore-pattern '**/dagre/**' scripts internal __tests__
 
 echo "tsc"
-for project in scripts/generate internal/render/web; do
+for project in scripts/generate internal/render/web internal/bench/cdk8s; do
 	.tools/npm/generate/node_modules/typescript/bin/tsc --project "$project"
 done

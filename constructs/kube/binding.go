@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -39,6 +40,15 @@ type resource struct {
 
 func (r *resource) address() string { return r.resourceType + "." + r.logicalID }
 
+// after has the resource applied after others.
+func (r *resource) after(others []*resource) {
+	for _, other := range others {
+		if !slices.Contains(r.needs, other) {
+			r.needs = append(r.needs, other)
+		}
+	}
+}
+
 // draft is a Kubernetes object on its way to a binding.
 type draft struct {
 	object tfblock.Object
@@ -50,6 +60,8 @@ type draft struct {
 	adjust func(tfblock.Block)
 	// overrides holds the dotted paths of the blocks that the typed binding cannot carry.
 	overrides []string
+	// dependsOn is the user's; Paddock's own order is in resource.needs.
+	dependsOn []cdktf.ITerraformDependable
 	adopt     bool
 }
 
@@ -82,6 +94,9 @@ func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(cons
 
 	r := &resource{owner: o, object: d.object, kind: resourceType.Kind.Kind, resourceType: resourceType.Name}
 	id, config := cmp.Or(d.id, "Resource"), typedConfig[C](block)
+	if r.handedOut = len(d.dependsOn) > 0; r.handedOut {
+		reflect.ValueOf(config).Elem().FieldByName("DependsOn").Set(reflect.ValueOf(&d.dependsOn))
+	}
 	refusal := attempt(func() { r.binding = create(in.self, &id, config) })
 	if refusal != nil {
 		r.binding = create(in.self, jsii.String(fmt.Sprintf("%s-%d", *o.project.spareID(), len(in.stack.resources))), config)

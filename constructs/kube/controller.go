@@ -34,7 +34,8 @@ type controller struct {
 	fixedReplicas bool
 	autoscaler    *HorizontalPodAutoscaler
 	// needs holds what the pods rely on.
-	needs []*resource
+	needs     []*resource
+	dependsOn []cdktf.ITerraformDependable
 }
 
 // controllerProps holds the props that all five kinds have.
@@ -43,6 +44,7 @@ type controllerProps struct {
 	labels, selector Labels
 	annotations      map[string]string
 	pod              Pod
+	dependsOn        []cdktf.ITerraformDependable
 	adopt            bool
 	// claims are a StatefulSet's mounts of its claim templates.
 	claims []corev1.VolumeMount
@@ -59,6 +61,9 @@ func (c *controller) start(self, scope constructs.Construct, id string, props co
 			p.Within("Selector", func() { selectorOf(p, props.selector, "the default by leaving it out") })
 		})
 		c.project.late = append(c.project.late, c.checkOverlap)
+	}
+	if c.dependsOn = slices.DeleteFunc(slices.Clone(props.dependsOn), func(d cdktf.ITerraformDependable) bool { return isNil(d) }); len(c.dependsOn) < len(props.dependsOn) {
+		c.errorf("DependsOn holds nil; a construct that is Existing has no Resource to wait for")
 	}
 	c.meta = c.namespacedMetadata(props.labels, props.annotations)
 	c.meta.Labels = merged(c.selector, c.meta.Labels)
@@ -109,7 +114,7 @@ func (c *controller) labelSelector() *metav1.LabelSelector {
 func bindController[C any, R cdktf.TerraformResource](
 	c *controller, object tfblock.Object, templatePath, wait string, create func(constructs.Construct, *string, *C) R,
 ) {
-	c.resource = bind(&c.object, draft{object: object, adopt: c.adopt, overrides: []string{templatePath}, adjust: func(block tfblock.Block) {
+	c.resource = bind(&c.object, draft{object: object, adopt: c.adopt, dependsOn: c.dependsOn, overrides: []string{templatePath}, adjust: func(block tfblock.Block) {
 		if wait != "" {
 			block[wait] = !c.cluster().NoWait
 		}
@@ -128,7 +133,7 @@ func bindController[C any, R cdktf.TerraformResource](
 			}
 		}
 	}}, create)
-	c.resource.needs = append(c.resource.needs, c.needs...)
+	c.resource.after(c.needs)
 	if wait == waitForRollout {
 		c.resource.ignore(`spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]`)
 	}

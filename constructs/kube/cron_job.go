@@ -7,6 +7,7 @@ import (
 	_ "time/tzdata" // Time zones are checked alike on every machine.
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	"github.com/robfig/cron/v3"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -56,6 +57,9 @@ type CronJobProps struct {
 	// Selector is the labels that select its pods, and are put on them. Left out, its name and kind.
 	// Changing it replaces the CronJob, so keep versions out of it.
 	Selector Labels
+	// DependsOn holds what must be applied first, such as the Resource of a Job. Left out, it waits only
+	// for its namespace and for what its pods use.
+	DependsOn []cdktf.ITerraformDependable
 	// Adopt takes over a live CronJob instead of creating one. Remove it after the first apply.
 	Adopt bool
 }
@@ -71,7 +75,8 @@ func NewCronJob(scope constructs.Construct, id string, props CronJobProps) *Cron
 	c := &CronJob{}
 	c.kind = "CronJob"
 	c.start(c, scope, id, controllerProps{
-		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector, pod: props.Pod, adopt: props.Adopt,
+		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector,
+		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt,
 	})
 	c.check(props.check)
 	spec := batchv1.CronJobSpec{

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/daemonsetv1"
@@ -23,6 +24,9 @@ type DaemonSetProps struct {
 	// Selector is the labels that select its pods, and are put on them. Left out, its name and kind.
 	// Changing it replaces the DaemonSet, so keep versions out of it.
 	Selector Labels
+	// DependsOn holds what must be applied first, such as the Resource of a Job. Left out, it waits only
+	// for its namespace and for what its pods use.
+	DependsOn []cdktf.ITerraformDependable
 	// Adopt takes over a live DaemonSet instead of creating one. Remove it after the first apply.
 	Adopt bool
 }
@@ -38,7 +42,8 @@ func NewDaemonSet(scope constructs.Construct, id string, props DaemonSetProps) *
 	d := &DaemonSet{}
 	d.kind = "DaemonSet"
 	d.start(d, scope, id, controllerProps{
-		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector, pod: props.Pod, adopt: props.Adopt,
+		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector,
+		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt,
 	})
 	d.check(func(p *apicheck.Problems) {
 		p.CountOrPercent("MaxUnavailable", props.MaxUnavailable, true)

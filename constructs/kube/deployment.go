@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -35,6 +36,9 @@ type DeploymentProps struct {
 	// Selector is the labels that select its pods, and are put on them. Left out, its name and kind.
 	// Changing it replaces the Deployment, so keep versions out of it.
 	Selector Labels
+	// DependsOn holds what must be applied first, such as the Resource of a Job. Left out, it waits only
+	// for its namespace and for what its pods use.
+	DependsOn []cdktf.ITerraformDependable
 	// Adopt takes over a live Deployment instead of creating one. Remove it after the first apply.
 	Adopt bool
 }
@@ -50,7 +54,8 @@ func NewDeployment(scope constructs.Construct, id string, props DeploymentProps)
 	d := &Deployment{}
 	d.kind = "Deployment"
 	d.start(d, scope, id, controllerProps{
-		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector, pod: props.Pod, adopt: props.Adopt,
+		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector,
+		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt,
 	})
 	spec := appsv1.DeploymentSpec{
 		Selector: d.labelSelector(), Template: d.template, Replicas: d.count("Replicas", props.Replicas, 1),

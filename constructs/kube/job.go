@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/constructs-go/constructs/v10"
 	"github.com/aws/jsii-runtime-go"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	batchv1 "k8s.io/api/batch/v1"
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/jobv1"
@@ -31,6 +32,9 @@ type JobProps struct {
 	// Selector is the labels that select its pods, and are put on them. Left out, its name and kind.
 	// Changing it replaces the Job, so keep versions out of it.
 	Selector Labels
+	// DependsOn holds what must be applied first, such as the Resource of a Job. Left out, it waits only
+	// for its namespace and for what its pods use.
+	DependsOn []cdktf.ITerraformDependable
 	// Adopt takes over a live Job instead of creating one. Remove it after the first apply.
 	Adopt bool
 }
@@ -47,7 +51,8 @@ func NewJob(scope constructs.Construct, id string, props JobProps) *Job {
 	j := &Job{}
 	j.kind = "Job"
 	j.start(j, scope, id, controllerProps{
-		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector, pod: props.Pod, adopt: props.Adopt,
+		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector,
+		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt,
 	})
 	spec := j.jobSpec(props.Retries, props.Completions, props.Parallelism, props.Deadline)
 	bindController(&j.controller, &batchv1.Job{ObjectMeta: j.meta, Spec: spec}, "spec.template", "wait_for_completion", jobv1.NewJobV1)

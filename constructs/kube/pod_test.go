@@ -94,6 +94,16 @@ func TestAUsersOverridesAndLifecycleAddToOurs(t *testing.T) {
 	}}, out.block("shop", "kubernetes_deployment_v1.shop_web")["lifecycle"])
 }
 
+func TestDependsOnAddsToTheNamespacesOrder(t *testing.T) {
+	out := synthesize(t, func(app cdktf.App) {
+		shop := shopIn(app, kube.NamespaceProps{Isolation: kube.IsolationNone})
+		migrate := kube.NewJob(shop, "migrate", kube.JobProps{Pod: kube.Pod{Image: anImage}})
+		kube.NewDeployment(shop, "web", kube.DeploymentProps{Pod: kube.Pod{Image: anImage}, DependsOn: []cdktf.ITerraformDependable{migrate.Resource()}})
+	})
+	expectEqual[any](t, "depends_on", []any{"kubernetes_namespace_v1.shop", "kubernetes_job_v1.shop_migrate"},
+		out.block("shop", "kubernetes_deployment_v1.shop_web")["depends_on"])
+}
+
 func TestPodsThatANamespaceWouldRefuse(t *testing.T) {
 	expectProblems(t, func(app cdktf.App, want func(...string)) {
 		shop := shopIn(app, kube.NamespaceProps{})

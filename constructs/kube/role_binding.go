@@ -110,7 +110,7 @@ func bindGrant[C any, R cdktf.TerraformResource](
 		}
 	}
 	b.resource = bind(&b.object, d, create)
-	b.resource.needs = append(b.resource.needs, needs...)
+	b.resource.after(needs)
 }
 
 func (o *object) subjectsOf(given []Subject) (all []rbacv1.Subject) {

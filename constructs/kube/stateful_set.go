@@ -2,6 +2,7 @@ package kube
 
 import (
 	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,9 @@ type StatefulSetProps struct {
 	// Selector is the labels that select its pods, and are put on them. Left out, its name and kind.
 	// Changing it replaces the StatefulSet, so keep versions out of it.
 	Selector Labels
+	// DependsOn holds what must be applied first, such as the Resource of a Job. Left out, it waits only
+	// for its namespace and for what its pods use.
+	DependsOn []cdktf.ITerraformDependable
 	// Adopt takes over a live StatefulSet instead of creating one. Remove it after the first apply.
 	Adopt bool
 }
@@ -67,8 +71,8 @@ func NewStatefulSet(scope constructs.Construct, id string, props StatefulSetProp
 		mounts = append(mounts, corev1.VolumeMount{Name: claim.Name, MountPath: claim.Path})
 	}
 	s.start(s, scope, id, controllerProps{
-		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector, pod: props.Pod, adopt: props.Adopt,
-		claims: mounts,
+		name: props.Name, labels: props.Labels, annotations: props.Annotations, selector: props.Selector,
+		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt, claims: mounts,
 	})
 	if props.ServiceName == "" {
 		props.ServiceName = s.ownName("-headless")
