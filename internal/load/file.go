@@ -27,7 +27,7 @@ const (
 )
 
 var (
-	looksLikeJSON = regexp.MustCompile(`^\s*(\[\s*)?(\{\s*["}/]|\]\s*$)`)
+	looksLikeJSON = regexp.MustCompile(`^\s*(/[/*]|(\[\s*)?(\{\s*["}/]|\]\s*$))`)
 	hclBlock      = regexp.MustCompile(`(?m)^(terraform|locals|(resource|data|module|provider|variable|output)( +"[\w-]+")+) *\{`)
 	planText      = regexp.MustCompile(`Terraform (will perform|used the selected providers)|OpenTofu (will perform|used the selected providers)`)
 	// A template that starts a line, or follows a key or a dash, with no quote before it.
@@ -76,7 +76,7 @@ func (l *loader) jsonFile(name string, text []byte, how origin) {
 		return
 	}
 	r := l.newManifests(name)
-	units := len(l.units)
+	units, problems := len(l.units), len(l.problems)
 	for _, root := range roots {
 		fields := root.Fields()
 		has := func(names ...string) bool {
@@ -100,10 +100,10 @@ func (l *loader) jsonFile(name string, text []byte, how origin) {
 			r.jsonDocument(root, implied{})
 		}
 	}
-	r.finish(text, how && len(l.units) == units)
+	r.finish(text, how && len(l.units) == units && len(l.problems) == problems)
 }
 
-// mayMatter keeps a folder's tsconfig.json, with its comments, from failing the command.
+// mayMatter keeps a folder's other files, such as a tsconfig.json with comments, from failing the command.
 func mayMatter(name string, text []byte) bool {
 	return strings.HasSuffix(name, ".tf.json") || slices.ContainsFunc([]string{"apiVersion", "kind", "terraform_version", "kubernetes_"},
 		func(word string) bool { return bytes.Contains(text, []byte(word)) })
@@ -122,7 +122,9 @@ func isConfiguration(fields map[string]document.JSON, how origin) bool {
 func (l *loader) yamlFile(name string, text []byte, how origin) {
 	r := l.newManifests(name)
 	for node, err := range document.YAML(text) {
-		if err != nil {
+		if err != nil && how == found && !mayMatter(name, text) {
+			return
+		} else if err != nil {
 			r.problems = append(r.problems, diag.Diagnostic{Position: at(name, err.Line), Summary: err.Summary, Fix: err.Fix})
 			r.malformed = true
 			break

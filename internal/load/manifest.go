@@ -3,9 +3,11 @@ package load
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
 	networkingv1beta1 "k8s.io/api/networking/v1beta1"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
@@ -16,11 +18,13 @@ import (
 // unread holds the top-level fields that are never decoded, so that no Secret's data is ever kept.
 var unread = []string{"status", "data", "stringData", "binaryData"}
 
+var kindName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+
 // manifest reads one object, from a file or, with a resource, from a kubernetes_manifest.
-func (u *unit) manifest(node *yaml.Node, apiVersion, kindName string, where diag.Position, resource *Resource) *Object {
-	k := findKind(apiVersion, kindName)
+func (u *unit) manifest(node *yaml.Node, apiVersion, name string, where diag.Position, resource *Resource) *Object {
+	k := findKind(apiVersion, name)
 	if k == nil {
-		u.otherKind(node, groupOf(apiVersion), kindName, where)
+		u.otherKind(node, groupOf(apiVersion), name, where)
 		return nil
 	}
 	value := k.new()
@@ -28,6 +32,13 @@ func (u *unit) manifest(node *yaml.Node, apiVersion, kindName string, where diag
 		value = &networkingv1beta1.Ingress{}
 	}
 	result := u.loader.decoder.Decode(node, value)
+	if pod, ok := value.(*corev1.Pod); ok {
+		// Of all statuses, only this much matters: whether a pod still runs, and where.
+		status := document.Child(node, "status")
+		pod.Status = corev1.PodStatus{
+			Phase: corev1.PodPhase(document.Scalar(status, "phase")), PodIP: document.Scalar(status, "podIP"), HostIP: document.Scalar(status, "hostIP"),
+		}
+	}
 	for i, gap := range result.Gaps {
 		result.Gaps[i].Attribute = "manifest." + gap.Field
 	}
@@ -81,8 +92,8 @@ func (u *unit) otherKind(node *yaml.Node, group, name string, where diag.Positio
 			siblings = append(siblings, k.Kind)
 		}
 	}
-	if suggestion := diag.DidYouMean(name, siblings); suggestion != "" {
-		u.fail(where, "", fmt.Sprintf("there is no kind %q", name), suggestion)
+	if suggestion := diag.DidYouMean(name, siblings); suggestion != "" || !kindName.MatchString(name) {
+		u.fail(where, "", fmt.Sprintf("there is no kind %q", name), cmp.Or(suggestion, "a kind is one word of ASCII letters and digits"))
 	} else if isOtherPolicy(group, name) {
 		subject := strings.Trim(document.Scalar(node, "metadata", "namespace")+"/"+document.Scalar(node, "metadata", "name"), "/")
 		u.warn(where, strings.TrimSpace(qualified+" "+subject), "this kind of policy is not evaluated, so the cluster may allow or deny more than Paddock says", "")

@@ -51,6 +51,7 @@ type Object struct {
 	// Value is a pointer to a type of k8s.io/api, with its kind set, and the same type for a kind
 	// whatever version the input used: core/v1, apps/v1, batch/v1, networking/v1, autoscaling/v2,
 	// policy/v1, rbac/v1. A namespaced object always has a namespace. No other default is applied.
+	// Of a manifest's status, only a Pod's phase, podIP and hostIP are read.
 	Value tfblock.Object
 	// Kind is Value's kind, such as "Deployment".
 	Kind string

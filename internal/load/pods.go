@@ -1,6 +1,8 @@
 package load
 
 import (
+	"strings"
+
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -37,7 +39,7 @@ func podTemplate(value tfblock.Object) (labels map[string]string, spec *corev1.P
 	return template.Labels, &template.Spec, true
 }
 
-// hostNetworkWarnings warns once for each workload, not for each of its replicas.
+// hostNetworkWarnings gives one warning for each file, which counts workloads and not their replicas.
 func hostNetworkWarnings(objects []*Object) (warnings diag.List) {
 	var onHost []*Object
 	covered := map[objectKey]bool{}
@@ -47,6 +49,7 @@ func hostNetworkWarnings(objects []*Object) (warnings diag.List) {
 			covered[keyOf(o)] = true
 		}
 	}
+	byFile := map[string][]*Object{}
 	for _, o := range onHost {
 		if owner := metav1.GetControllerOfNoCopy(o.Value); owner != nil && owner.Kind != "Node" {
 			key := objectKey{owner.Kind, o.Value.GetNamespace(), owner.Name}
@@ -55,10 +58,18 @@ func hostNetworkWarnings(objects []*Object) (warnings diag.List) {
 			}
 			covered[key] = true
 		}
-		warnings = append(warnings, diag.Diagnostic{
-			Position: o.Position, Subject: o.String(),
-			Summary: "it uses the host network, where most plugins ignore policies and others see a node's address; Paddock treats it as any other pod",
-		})
+		byFile[o.Position.File] = append(byFile[o.Position.File], o)
+	}
+	for _, users := range byFile {
+		summary := "it uses the host network, where most plugins ignore policies and others see a node's address; Paddock treats it as any other pod"
+		var others []string
+		for _, o := range users[1:] {
+			others = append(others, o.String())
+		}
+		if others != nil {
+			summary += ", and likewise " + strings.Join(others, ", ")
+		}
+		warnings = append(warnings, diag.Diagnostic{Position: users[0].Position, Subject: users[0].String(), Summary: summary})
 	}
 	return warnings
 }

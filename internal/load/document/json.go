@@ -216,7 +216,7 @@ func (v JSON) Text() (text string) {
 	raw := v.file.text[v.start:v.end]
 	switch {
 	case raw[0] != '"':
-		return string(raw)
+		return strings.TrimSuffix(string(raw), ".0") // As some JSON libraries write whole numbers.
 	case bytes.IndexByte(raw, '\\') < 0:
 		return string(raw[1 : len(raw)-1])
 	}

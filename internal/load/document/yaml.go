@@ -51,9 +51,18 @@ var (
 	atLine           = regexp.MustCompile(`^line (\d+): `)
 	unknownAnchor    = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x{84}\x{86}-\x{9f}]`)
-	leadingTab       = regexp.MustCompile(`(?m)^ *\t`)
-	leadingWideSpace = regexp.MustCompile(`(?m)^ *\x{a0}`)
 )
+
+// slips holds what people's editors and clipboards leave near a syntax error, and what to do about it.
+var slips = []struct {
+	pattern *regexp.Regexp
+	fix     string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fences"},
+	{regexp.MustCompile(`(?m)^(<<<<<<<|=======|>>>>>>>)`), "resolve the merge conflict"},
+	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)(^ *|[:-])\x{a0}`), "replace the no-break space with a plain one"},
+}
 
 func syntaxError(text []byte, err error) *Error {
 	e := &Error{Line: 1, Fix: "check the indentation and the quotes here and just below"}
@@ -62,14 +71,16 @@ func syntaxError(text []byte, err error) *Error {
 		e.Line, _ = strconv.Atoi(match[1])
 		message = message[len(match[0]):]
 	}
-	near := func(pattern *regexp.Regexp) bool {
-		for _, span := range pattern.FindAllIndex(text, 100) {
-			if line := LineAt(text, span[0]); line >= e.Line && line <= e.Line+1 {
-				e.Line = line
-				return true
+	for _, slip := range slips {
+		if strings.Contains(message, "escape") {
+			e.Fix = `in double quotes, write a backslash as \\`
+			break
+		}
+		for _, span := range slip.pattern.FindAllIndex(text, 100) {
+			if line := LineAt(text, span[0]); line >= e.Line-1 && line <= e.Line+1 {
+				return &Error{line, "invalid YAML: " + message, slip.fix}
 			}
 		}
-		return false
 	}
 	if match := unknownAnchor.FindStringSubmatch(message); match != nil {
 		// The name stays out of the message: it may be a password that starts with a star.
@@ -79,8 +90,6 @@ func syntaxError(text []byte, err error) *Error {
 		e.Line, e.Fix = LineAt(text, span[0]), "remove them; if they are colours, turn those off in the program that wrote the file"
 	} else if strings.Contains(message, "exceeded max depth") {
 		return tooDeep(e.Line)
-	} else if near(leadingTab) || near(leadingWideSpace) {
-		e.Fix = "indent with plain spaces"
 	}
 	e.Summary = "invalid YAML: " + message
 	return e

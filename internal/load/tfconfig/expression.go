@@ -84,6 +84,11 @@ func (s scope) template(text string, at document.JSON) cty.Value {
 				return value.Mark(reason(reasonOf(operand, ReasonApply)))
 			}
 		}
+		for _, name := range parsed.functions {
+			if _, known := functions[name]; !known && name != meter {
+				return value.Mark(reason(unevaluated(name)))
+			}
+		}
 	}
 	return value
 }
@@ -149,7 +154,7 @@ func (s scope) function(name string) function.Function {
 			case name == meter:
 				result = args[0]
 			case !known:
-				result = unknown("the result of " + name + "(), which Paddock does not evaluate")
+				result = unknown(unevaluated(name))
 			default:
 				if result, err = call(inner, args); err != nil {
 					return cty.NilVal, err
@@ -161,6 +166,10 @@ func (s scope) function(name string) function.Function {
 			return result, nil
 		},
 	})
+}
+
+func unevaluated(function string) string {
+	return "the result of " + function + "(), which Paddock does not evaluate"
 }
 
 // call converts the arguments, as HCL would have done for a direct call.

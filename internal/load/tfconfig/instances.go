@@ -151,7 +151,7 @@ func unknownElement(why string) map[string]cty.Value {
 }
 
 // instanceCost is what an instance weighs in values, before any of its own.
-const instanceCost = 20
+const instanceCost = 10
 
 func (s scope) allows(instances int64) bool {
 	if instances > MaxInstances {

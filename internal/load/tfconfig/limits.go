@@ -16,9 +16,9 @@ import (
 // The limits on one module. docs/inputs.md states them.
 const (
 	// MaxInstances is how many instances one count or for_each may make.
-	MaxInstances = 100_000
+	MaxInstances = 10_000
 	// MaxValues is how many values expressions and loops may make. 64 bytes of text count as one.
-	MaxValues = 5_000_000
+	MaxValues = 1_000_000
 	// MaxChain is how many references may lead from one to the next.
 	MaxChain = 1000
 	// maxOperators bounds the recursion of HCL's parser, which has no limit of its own.
@@ -102,7 +102,7 @@ func hugeNumber(value cty.Value) bool {
 	}
 	value, _ = value.Unmark()
 	exponent := value.AsBigFloat().MantExp(nil)
-	return exponent > 1024 || exponent < -1024
+	return value.AsBigFloat().IsInf() || exponent > 1024 || exponent < -1024
 }
 
 // growth estimates how many values a call makes, for the functions whose result can dwarf their arguments.
