@@ -51,7 +51,10 @@ func (n *Namespace) replace(old string) {
 	n.check(func(p *apicheck.Problems) { p.Within("Replaces", func() { p.Name("NetworkPolicy", old) }) })
 	n.project.replaced[objectKey{n.location.Name, "NetworkPolicy", n.name, old}] = n
 	r := n.baselinePolicy(shorten(record.BaselineReplaced+"."+old, 240), record.BaselineReplaced, networkingv1.NetworkPolicySpec{
-		PodSelector: metav1.LabelSelector{MatchLabels: map[string]string{record.Prefix + "matches": "nothing"}},
+		PodSelector: metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+			{Key: record.Prefix + "matches", Operator: metav1.LabelSelectorOpExists},
+			{Key: record.Prefix + "matches", Operator: metav1.LabelSelectorOpDoesNotExist},
+		}},
 		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 	})
 	n.stack.imports = append(n.stack.imports, importBlock{to: r, id: n.name + "/" + old})
