@@ -7,14 +7,15 @@ import (
 	"github.com/paddock-cdk/paddock/internal/reach"
 )
 
-// addConnections gives each workload what it reaches, and what reaches it from beyond single workloads.
+// addConnections gives each workload what it reaches and what reaches it.
 func (c *Cluster) addConnections() {
 	links := map[*reach.Workload][2][]link.Link{}
 	for _, l := range c.Network.Links {
-		w, d, _ := l.Side()
-		own := links[w]
-		own[d] = append(own[d], l)
-		links[w] = own
+		for d, w := range [...]*reach.Workload{reach.Ingress: l.To.Workload, reach.Egress: l.From.Workload} {
+			own := links[w]
+			own[d] = append(own[d], l)
+			links[w] = own
+		}
 	}
 	for _, w := range c.Network.Engine.Workloads() {
 		instance := c.Of(w)
@@ -40,7 +41,11 @@ func (c *Cluster) addConnections() {
 
 func (c *Cluster) connection(fact Fact, l link.Link) Fact {
 	fact.State = External
-	switch _, _, far := l.Side(); {
+	far := l.To
+	if fact.Relation == ReachedBy {
+		far = l.From
+	}
+	switch {
 	case far.Workload != nil:
 		fact = fact.on(c.Of(far.Workload))
 	case far.Pods != nil:

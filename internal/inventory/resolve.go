@@ -18,7 +18,7 @@ func (c *Cluster) resolve(instance *Instance, relation Relation, m mention) Fact
 	fact := Fact{Relation: relation, Attribute: instance.attribute(m.field)}
 	referred := c.referredTo(instance, m)
 	if gap, ok := instance.gapAt(m.field); ok {
-		if referred == nil || gap.Reason == load.ReasonSensitive || gap.Field != m.field {
+		if referred == nil || gap.Field != m.field || !referred.explains(gap) {
 			fact = instance.unknownAt(relation, gap)
 			fact.Attribute = instance.attribute(m.field)
 			return fact
@@ -69,6 +69,13 @@ func (instance *Instance) gapAt(field string) (tfblock.Gap, bool) {
 		return tfblock.Gap{}, false
 	}
 	return instance.Object.GapAt(field)
+}
+
+// explains reports whether a gap can be the instance's name or id and nothing else: an expression that
+// adds a variable to it is unknown for another reason.
+func (instance *Instance) explains(gap tfblock.Gap) bool {
+	own, nameless := instance.gapAt("metadata.name")
+	return gap.Reason != load.ReasonSensitive && (gap.Reason == load.ReasonApply || nameless && own.Reason == gap.Reason)
 }
 
 // referredTo gives the instance to which a field's expression refers, if it refers to no other.

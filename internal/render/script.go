@@ -13,10 +13,10 @@ import (
 )
 
 //go:embed web/*.js web/*.css web/page.html web/dagre/dagre.min.js web/dagre/LICENSE
-var web embed.FS
+var assets embed.FS
 
 func asset(name string) string {
-	data, err := web.ReadFile("web/" + name)
+	data, err := assets.ReadFile("web/" + name)
 	if err != nil {
 		panic(err) // The files are embedded, and the names are ours.
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/paddock-cdk/paddock/internal/reach"
@@ -86,7 +87,7 @@ func (l Link) without(other Link) Link {
 }
 
 // regroupedPairs gives each network the connections that it alone has because a workload's labels, or
-// its namespace's, move it into or out of a wide peer. No link would otherwise show them.
+// its namespace's, move it into or out of a wide peer, or because it numbers a named port anew. No link would otherwise show them.
 func regroupedPairs(before, after *Network, difference *reach.Difference) map[*Network][]Link {
 	pairs := map[*Network][]Link{}
 	for own, other := range map[*Network]*Network{before: after, after: before} {
@@ -94,19 +95,20 @@ func regroupedPairs(before, after *Network, difference *reach.Difference) map[*N
 		for _, l := range own.Links {
 			drawn.add(l, l.Ports)
 		}
-		joined := map[*reach.PodSet][]*reach.Workload{}
+		joined := map[string][]*reach.Workload{}
 		for _, l := range own.Links {
 			w, d, far := l.Side()
 			if far.Pods == nil || !own.IsWide(far.Pods) {
 				continue
 			}
-			if _, ok := joined[far.Pods]; !ok {
-				joined[far.Pods] = slices.DeleteFunc(slices.Clone(own.Members(far.Pods)), func(member *reach.Workload) bool {
+			peer, named := fmt.Sprint(far, l.NamedPorts), reach.Ports{Named: l.NamedPorts}
+			if _, ok := joined[peer]; !ok {
+				joined[peer] = slices.DeleteFunc(slices.Clone(own.Members(far.Pods)), func(member *reach.Workload) bool {
 					there := difference.Counterpart(member)
-					return there == nil || far.Pods.Matches(there) >= far.Pods.Matches(member)
+					return there == nil || far.Pods.Matches(there) >= far.Pods.Matches(member) && named.At(there).Sure.Covers(named.At(member).Sure)
 				})
 			}
-			for _, member := range joined[far.Pods] {
+			for _, member := range joined[peer] {
 				pair := between(w, d, Peer{Workload: member})
 				pair.Ports = portset.All()
 				if there, ok := counterpart(pair, difference); ok && member != w {
