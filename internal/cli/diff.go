@@ -3,14 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
 	"github.com/paddock-cdk/paddock/internal/load"
-	"github.com/paddock-cdk/paddock/internal/reach"
 	"github.com/paddock-cdk/paddock/internal/rollout"
 )
 
@@ -32,7 +30,7 @@ Exit status: 0 no difference, 1 a difference, 2 bad usage or input, 3 the only
 differences are unknown.`,
 		Example: `  paddock diff old/cdktf.out cdktf.out
   terraform show -json plan.out | paddock diff --format markdown -
-  kubectl get namespace,deploy,sts,ds,netpol -A -o yaml | paddock diff - cdktf.out`,
+  kubectl get namespace,all,networkpolicy -A -o yaml | paddock diff - cdktf.out`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 && len(args) != 2 {
 				return usageError(cmd, "diff takes OLD and NEW, or one plan, and was given %s", counted(len(args), "input"))
@@ -53,6 +51,9 @@ differences are unknown.`,
 			warnings = rollout.Warnings(after)
 		}
 		differences := compareClusters(before.Clusters, after.Clusters)
+		for _, d := range differences {
+			warn(cmd, d.blindSpots()...)
+		}
 		r := diffReport{listing: newListing(cmd, *format, len(differences)), counts: map[string]int{}}
 		if *format == formatJSON {
 			r.json(differences, warnings)
@@ -89,27 +90,4 @@ func (in *inputFlags) loadStates(cmd *cobra.Command, paths []string) (before, af
 	}
 	warn(cmd, slices.Concat(before.Warnings, after.Warnings).Sorted()...)
 	return before, after, in.keepCluster(before, after)
-}
-
-// compareClusters pairs clusters by name. One on each side is a pair whatever they are called, since
-// manifests name none.
-func compareClusters(before, after []*load.Cluster) (differences []*reach.Difference) {
-	if len(before) == 1 && len(after) == 1 {
-		return []*reach.Difference{reach.Diff(reach.New(before[0]), reach.New(after[0]))}
-	}
-	pairs := map[string][2]*load.Cluster{}
-	for i, clusters := range [][]*load.Cluster{before, after} {
-		for _, cluster := range clusters {
-			pair, ok := pairs[cluster.Name]
-			if !ok {
-				pair = [2]*load.Cluster{{Name: cluster.Name}, {Name: cluster.Name}}
-			}
-			pair[i] = cluster
-			pairs[cluster.Name] = pair
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		differences = append(differences, reach.Diff(reach.New(pairs[name][0]), reach.New(pairs[name][1])))
-	}
-	return differences
 }

@@ -26,7 +26,7 @@ func (r diffReport) status() error {
 	return nil
 }
 
-func (r diffReport) tables(differences []*reach.Difference, warnings diag.List) {
+func (r diffReport) tables(differences []difference, warnings diag.List) {
 	add := func(t *table, change reach.Transition, from, to, ports string, entries []*reach.Entry) {
 		r.counts[change.String()]++
 		c := yellow
@@ -44,14 +44,14 @@ func (r diffReport) tables(differences []*reach.Difference, warnings diag.List) 
 	columns := []string{"Change", "From", "To", "Ports", "Rules"}
 	for _, d := range differences {
 		t := r.table(connectionsTitle, d.After, columns...)
-		for c := range d.Connections() {
-			if add(t, c.Transition, c.From.Short(), c.To.Short(), c.Ports.String(), d.Entries(c)); r.failed() {
+		for c, entries := range d.connections() {
+			if add(t, c.Transition, c.From.Short(), c.To.Short(), c.Ports.String(), entries); r.failed() {
 				return
 			}
 		}
 		t.close()
 		t = r.table(exposureTitle, d.After, columns...)
-		for c := range d.Exposures() {
+		for _, c := range d.exposures() {
 			from, to := c.Ends()
 			add(t, c.Transition, from, to, c.PortsText(), c.Entries())
 		}
@@ -94,7 +94,7 @@ func rulesOf(entries []*reach.Entry) []string {
 	return slices.Compact(names)
 }
 
-func (r diffReport) json(differences []*reach.Difference, warnings diag.List) {
+func (r diffReport) json(differences []difference, warnings diag.List) {
 	j := newJSONLists(r.out)
 	endRow := func(change reach.Transition, entries []*reach.Entry) {
 		r.counts[change.String()]++
@@ -105,10 +105,10 @@ func (r diffReport) json(differences []*reach.Difference, warnings diag.List) {
 	}
 	j.list("connections", func() {
 		for _, d := range differences {
-			for c := range d.Connections() {
+			for c, entries := range d.connections() {
 				j.text("change", c.Transition.String())
 				j.connection(d.After, c.From.String(), c.To.String(), c.Ports)
-				if endRow(c.Transition, d.Entries(c)); r.failed() {
+				if endRow(c.Transition, entries); r.failed() {
 					return
 				}
 			}
@@ -116,7 +116,7 @@ func (r diffReport) json(differences []*reach.Difference, warnings diag.List) {
 	})
 	j.list("exposure", func() {
 		for _, d := range differences {
-			for c := range d.Exposures() {
+			for _, c := range d.exposures() {
 				j.text("change", c.Transition.String())
 				j.exposure(d.After, c.Exposure)
 				endRow(c.Transition, c.Entries())

@@ -86,6 +86,9 @@ func (n endpointName) notFound(flag string, engines []*reach.Engine) error {
 			hint = fmt.Sprintf("did you mean %q?", found[0])
 		}
 	}
+	if hint == "" && strings.Contains(n.text, ".") && !strings.Contains(n.text, "/") {
+		hint = "a policy cannot hold a host name, so give its address"
+	}
 	if slices.Contains(namespaces, n.text) {
 		hint = fmt.Sprintf("it is a namespace, so write %s/NAME", n.text)
 	}

@@ -45,6 +45,10 @@ func (c *choice) Set(value string) error {
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
+	// After a misspelt command, every flag is unknown.
+	if args := cmd.Flags().Args(); cmd.HasSubCommands() && len(args) > 0 {
+		return needCommand(cmd, args)
+	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		return fmt.Errorf("--%s cannot be %q; %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
 	}

@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paddock-cdk/paddock/internal/diag"
 	"github.com/paddock-cdk/paddock/internal/reach"
 )
 
@@ -48,6 +50,9 @@ not hold. What hangs on a value known only at apply is marked unknown.
 		if err := cmp.Or(filter.from.check("from", engines), filter.to.check("to", engines)); err != nil {
 			return err
 		}
+		if !slices.ContainsFunc(engines, func(e *reach.Engine) bool { return len(e.Workloads()) > 0 }) {
+			warn(cmd, diag.Diagnostic{Summary: "the input holds no workloads", Fix: "add their manifests, or declare each as an ExistingWorkload"})
+		}
 		l := newListing(cmd, *format, len(engines))
 		if *format == formatJSON {
 			l.listJSON(engines, filter)
@@ -87,10 +92,6 @@ func (l *listing) listTables(engines []*reach.Engine, filter listFilter) {
 		t.close()
 		exposures += t.rows
 		workloads += len(e.Workloads())
-	}
-	if workloads == 0 {
-		fmt.Fprintln(l.out, "The input holds no workloads. Add their manifests, or declare each as an ExistingWorkload.")
-		return
 	}
 	parts := []string{counted(workloads, "workload"), counted(connections, "connection"), counted(exposures, "exposure")}
 	if unknown > 0 {

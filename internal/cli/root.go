@@ -76,10 +76,8 @@ Exit status: 0 yes or clean, 1 no or findings, 2 bad usage or input, 3 unknown.`
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		// Or a misspelt command would be reported as a flag that the root lacks.
-		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
-		Args:               cobra.ArbitraryArgs,
-		RunE:               needCommand,
+		Args:          cobra.ArbitraryArgs,
+		RunE:          needCommand,
 	}
 	root.SetVersionTemplate("paddock {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)

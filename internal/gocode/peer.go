@@ -31,6 +31,10 @@ func Peer(namespace string, peer networkingv1.NetworkPolicyPeer) string {
 	if block := peer.IPBlock; block != nil {
 		return call("kube.CIDR", quoted(block.CIDR, block.Except...)...)
 	}
+	if peer.PodSelector == nil && peer.NamespaceSelector == nil {
+		// The provider reads an empty block as any peer.
+		return "kube.Anywhere()"
+	}
 	var pods metav1.LabelSelector
 	if peer.PodSelector != nil {
 		pods = *peer.PodSelector

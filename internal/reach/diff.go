@@ -139,6 +139,9 @@ func (d *Difference) Connections() iter.Seq[Change] {
 }
 
 func (d *Difference) destinations(source *pair) (pairs []*pair) {
+	if source.shown().isStandIn {
+		return nil
+	}
 	var workloads []*Workload
 	if source.before != nil {
 		workloads = d.Before.destinations(source.before, nil)

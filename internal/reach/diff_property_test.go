@@ -58,7 +58,7 @@ func TestRefactoringShowsNoDifference(t *testing.T) {
 	for seed := range uint64(300) {
 		cluster := randomCluster(seed, 0, 0)
 		before, after := reach.New(cluster), reach.New(atomized(cluster))
-		for _, d := range []*reach.Difference{reach.Diff(before, after), reach.Diff(after, before)} {
+		for _, d := range []*reach.Difference{reach.Diff(before, after), reach.Diff(after, before), reach.Diff(before, after).StandIns()} {
 			if !d.IsEmpty() {
 				t.Fatalf("seed %d: %v %v", seed, slices.Collect(d.Connections()), slices.Collect(d.Exposures()))
 			}

@@ -60,7 +60,7 @@ func (x Exposure) Entries() (entries []*Entry) {
 
 // portsOf gives the numbers of an entry of the workload's own, with the far end not known.
 func (w *Workload) portsOf(entry *Entry) Access {
-	if entry.Direction == Ingress {
+	if entry.Direction == Ingress && !w.isStandIn {
 		return entry.Ports.At(w)
 	}
 	return entry.Ports.Access
@@ -81,7 +81,7 @@ func (e *Engine) Exposures() iter.Seq[Exposure] {
 // is none, nor is one whose ports a wider peer has too.
 func (e *Engine) ExposuresOf(w *Workload) (exposures []Exposure) {
 	for _, d := range Directions {
-		openings := e.openings(w, d, true)
+		openings := e.openings(w, d, !w.isStandIn)
 		for _, o := range openings {
 			var wider portList
 			for _, other := range openings {
@@ -136,7 +136,7 @@ func (e *Engine) openings(w *Workload, d Direction, onlyBeyondInput bool) (all [
 				}
 				for _, entry := range side.entries[peer] {
 					ports := entry.Ports
-					if d == Ingress {
+					if d == Ingress && !w.isStandIn {
 						ports = Ports{Access: ports.at(pod)}
 					}
 					add(peer, ports, min(own.holds, entry.Policy.Governs[d]))

@@ -35,7 +35,9 @@ type template struct {
 func templateOf(object *load.Object) (template, bool) {
 	at := place{gaps: object.Gaps}
 	of := func(t *corev1.PodTemplateSpec, selector *metav1.LabelSelector) (template, bool) {
-		t = cmp.Or(t, &corev1.PodTemplateSpec{})
+		if t == nil {
+			t = &corev1.PodTemplateSpec{}
+		}
 		return template{object, &t.ObjectMeta, &t.Spec, selector, at.field("spec.template")}, true
 	}
 	switch value := object.Value.(type) {

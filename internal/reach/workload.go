@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -35,6 +36,8 @@ type Workload struct {
 	// order is the workload's index in Engine.Workloads.
 	order    int
 	selector *metav1.LabelSelector
+	// isStandIn marks a pod of Difference.StandIns.
+	isStandIn bool
 }
 
 // Pod is what policies see of a pod.
@@ -129,8 +132,8 @@ func (e *Engine) Pod(namespace string, labels map[string]string, ports ...Contai
 
 // PodIn is Pod in a namespace that need not exist either, such as one from NewNamespace.
 func (e *Engine) PodIn(namespace *Namespace, labels map[string]string, ports ...ContainerPort) *Workload {
-	name := "{" + NewSelector(&metav1.LabelSelector{MatchLabels: labels}).String() + "}"
-	w := &Workload{Namespace: namespace.Name, Name: name, Kind: "Pod", id: readable(namespace.Name) + "/" + name, order: -1}
+	w := &Workload{Namespace: namespace.Name, Kind: "Pod", id: podName(namespace.Name, labels), order: -1}
+	_, w.Name, _ = strings.Cut(w.id, "/")
 	pod := &Pod{Labels: Labels{Values: labels}, Ports: slices.Clone(ports), workload: w, namespace: namespace}
 	for i := range pod.Ports {
 		pod.Ports[i].Protocol = cmp.Or(pod.Ports[i].Protocol, "TCP")
@@ -140,6 +143,10 @@ func (e *Engine) PodIn(namespace *Namespace, labels map[string]string, ports ...
 	}
 	w.Pods = []*Pod{pod}
 	return w
+}
+
+func podName(namespace string, labels map[string]string) string {
+	return readable(namespace) + "/{" + NewSelector(&metav1.LabelSelector{MatchLabels: labels}).String() + "}"
 }
 
 // join notes that a set holds the pod, and reports false if it surely does not.
