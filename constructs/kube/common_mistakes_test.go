@@ -87,6 +87,20 @@ func TestCommonMistakesCannotBeWritten(t *testing.T) {
 	}
 }
 
+func TestARuleToAServiceOpensThePodsPort(t *testing.T) {
+	out := synthesize(t, func(app cdktf.App) {
+		shop := stackWith(app, "shop", kube.IsolationIngress)
+		web := kube.NewDeployment(shop, "web", kube.DeploymentProps{Pod: kube.Pod{Image: "example.com/web:1", Ports: portList(kube.TCP(8080))}})
+		service := web.Expose(kube.ServiceProps{Ports: []kube.ServicePort{{Port: 80, Target: kube.TCP(8080)}}})
+		kube.NewPolicyRule(shop, "dialled", kube.PolicyRuleProps{From: kube.AllPods(), To: service, Ports: portList(kube.TCP(80))})
+		kube.NewPolicyRule(shop, "inferred", kube.PolicyRuleProps{From: kube.AllPods(), To: service})
+	})
+	for _, name := range []string{"shop/dialled-ingress", "shop/inferred-ingress"} {
+		rule := object[networkingv1.NetworkPolicy](out, name).Spec.Ingress[0]
+		expectEqual(t, name, "namespaces(all) on 8080/TCP", describeEntry(rule.From, rule.Ports))
+	}
+}
+
 func TestCommonMistakesAreErrors(t *testing.T) {
 	expectRuleProblem(t, func(_ *kube.NamespaceStack, db kube.Peer) map[string]kube.PolicyRuleProps {
 		from := func(peer kube.Peer) kube.PolicyRuleProps { return kube.PolicyRuleProps{From: peer, To: db} }

@@ -127,7 +127,7 @@ func TestFaultyNamespaces(t *testing.T) {
 		`PodSecurity "strict" is not one of restricted, baseline, privileged, none`:                                                                        {PodSecurity: "strict"},
 		"an existing namespace needs Isolation; say which directions its owner has closed, since a policy in an open direction would close pods":           {Existing: true},
 		"an adopted namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":                      {Adopt: true, PodSecurity: kube.PodSecurityNone},
-		"an adopted namespace needs PodSecurity; give the level that it has, or PodSecurityNone, since a stricter one could keep its pods from restarting": {Adopt: true, Isolation: kube.IsolationNone},
+		"an adopted namespace needs PodSecurity; give the level that it has, or PodSecurityNone, since a stricter one could keep its pods from restarting": {Adopt: true, Isolation: kube.IsolationFull},
 		"an unmanaged namespace needs Isolation; IsolationPermissive closes nothing yet, and IsolationFull closes all that has no rule":                    {Unmanaged: true},
 		"Annotations and Adopt have no effect with Unmanaged, which leaves the namespace as it is; leave them out":                                         {Unmanaged: true, Adopt: true, Isolation: kube.IsolationFull},
 		"DNS has no effect with Existing, which creates nothing; leave one of them out":                                                                    {Existing: true, Isolation: kube.IsolationFull, DNS: kube.NoDNS()},
