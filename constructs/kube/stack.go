@@ -167,8 +167,10 @@ func (s *stack) checkAddresses() {
 // finish adds to what the user may have set on the binding, rather than replacing it.
 func (r *resource) finish() {
 	var dependsOn []*string
-	for _, need := range r.needs {
-		dependsOn = append(dependsOn, jsii.String(need.address()))
+	for i, need := range r.needs {
+		if !slices.Contains(r.needs[:i], need) {
+			dependsOn = append(dependsOn, jsii.String(need.address()))
+		}
 	}
 	if r.handedOut {
 		if own := r.binding.DependsOn(); own != nil {
