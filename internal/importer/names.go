@@ -25,13 +25,24 @@ func (taken names) take(name, separator string) string {
 	return free
 }
 
+// backendID is the id that CDKTF gives a stack's backend.
+const backendID = "backend"
+
+// id gives a construct's id: its name, or if that is taken, its name and what it is.
+func (taken names) id(name, what string) string {
+	if taken[name] {
+		name += "-" + what
+	}
+	return taken.take(name, "-")
+}
+
 // nameAll names the rules, and gives an id to every construct of each namespace.
 func (p *plan) nameAll() {
 	claimed := p.claimedNames()
 	for _, n := range p.namespaces {
-		ids := names{"paddock-dns": true, "paddock-default-deny": true, "paddock-allow-dns": true}
+		ids := names{backendID: true, "paddock-dns": true, "paddock-default-deny": true, "paddock-allow-dns": true}
 		for _, w := range n.workloads {
-			ids[w.name] = true
+			w.id = ids.id(w.name, "pods")
 		}
 		policyNames := names{}
 		for _, pol := range n.policies {
@@ -42,10 +53,7 @@ func (p *plan) nameAll() {
 				kept.name = policyNames.take(kept.name, "-")
 				claim(claimed, n.name, kept.name)
 			}
-			if kept.id = kept.name; ids[kept.id] {
-				kept.id += "-policy"
-			}
-			kept.id = ids.take(kept.id, "-")
+			kept.id = ids.id(kept.name, "policy")
 		}
 		maps.Copy(ids, claimed[n.name])
 		n.nameRules(p.labelsIn(n), ids)

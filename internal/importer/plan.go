@@ -32,7 +32,7 @@ func newPlan(model *load.Model, keep bool) (*plan, error) {
 		for _, cluster := range model.Clusters {
 			names = append(names, fmt.Sprintf("%q", cluster.Name))
 		}
-		return nil, diag.Diagnostic{Summary: "the input holds several clusters, " + strings.Join(names, " and "), Fix: "import one at a time"}
+		return nil, diag.Diagnostic{Summary: "the input holds several clusters, " + strings.Join(names, " and "), Fix: "choose one with --cluster"}
 	}
 	cluster := model.Clusters[0]
 	p := &plan{cluster: cluster.Name, byName: map[string]*namespace{}}

@@ -81,6 +81,14 @@ func (f *fields) explain(why, name, value string) {
 	}
 }
 
+// nameUnless starts the props of a construct whose id may not be its name.
+func nameUnless(id, name string) fields {
+	if id == name {
+		return nil
+	}
+	return fields{"Name: " + strconv.Quote(name)}
+}
+
 // mapLiteral gives "" for an empty map.
 func mapLiteral(typeName string, entries map[string]string) string {
 	if len(entries) == 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/paddock-cdk/paddock/internal/apicheck"
@@ -17,10 +18,11 @@ import (
 
 // workload is an ExistingWorkload to declare.
 type workload struct {
-	source *reach.Workload
-	name   string
-	// labels are those that all its pods have.
-	labels map[string]string
+	source   *reach.Workload
+	id, name string
+	// labels are those that all its pods have, and the first pod's value of each in differing.
+	labels    map[string]string
+	differing []string
 	// peer selects its pods, by as few of the labels as will do.
 	peer  peer
 	ports []reach.ContainerPort
@@ -75,7 +77,7 @@ func listening(declared []reach.ContainerPort) (ports []reach.ContainerPort) {
 func (p *plan) describeWorkloads() {
 	asked := p.podSelectors()
 	for _, n := range p.namespaces {
-		uses, taken := map[string]int{}, names{"paddock-default-deny": true, "paddock-allow-dns": true}
+		uses, taken := map[string]int{}, names{}
 		for _, w := range n.workloads {
 			uses[w.source.Name]++
 		}
@@ -89,7 +91,26 @@ func (p *plan) describeWorkloads() {
 				w.name = shorten(w.name) + "-" + cmp.Or(slug(w.source.Kind), "workload")
 			}
 			w.name = taken.take(w.name, "-")
-			w.peer = podsOf(n.name, metav1.LabelSelector{MatchLabels: n.fewestLabels(w, slices.Concat(asked[n.name], asked[""]))})
+			selectors := slices.Concat(asked[n.name], asked[""])
+			w.settleDifferences(selectors)
+			w.peer = podsOf(n.name, metav1.LabelSelector{MatchLabels: n.fewestLabels(w, selectors)})
+		}
+	}
+}
+
+// settleDifferences takes the first pod's value of a label that the workload's pods differ in, where
+// policies would treat a pod without it as they treat none of them.
+func (w *workload) settleDifferences(asked []peer) {
+	for _, one := range asked {
+		set := labelset.Of(one.pods)
+		if slices.ContainsFunc(w.source.Pods, func(pod *reach.Pod) bool { return set.Has(pod.Labels.Values) == set.Has(w.labels) }) {
+			continue
+		}
+		for _, key := range set.Keys() {
+			value, ok := w.source.Labels().Values[key]
+			if _, shared := w.labels[key]; ok && !shared && len(content.IsLabelValue(value)) == 0 && value != tfblock.UnknownText {
+				w.labels[key], w.differing = value, append(w.differing, key)
+			}
 		}
 	}
 }

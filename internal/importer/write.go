@@ -104,10 +104,7 @@ func (p *plan) writeStack(s *source, st *stack, function func(name, parameter, a
 	if len(st.namespaces) == 1 {
 		n := st.namespaces[0]
 		w := p.newNamespaceWriter(s, n)
-		props := w.props()
-		if st.id != n.name {
-			props = append(fields{"Name: " + strconv.Quote(n.name)}, props...)
-		}
+		props := append(nameUnless(st.id, n.name), w.props()...)
 		cluster.add("Namespace", block("kube.NamespaceProps{", props, "}"))
 		w.write(declaration("NamespaceStack", "app", st.id, cluster), st.input != nil || len(st.classes) > 0)
 		scope = w.scope
@@ -115,10 +112,12 @@ func (p *plan) writeStack(s *source, st *stack, function func(name, parameter, a
 		s.imports[`"github.com/aws/jsii-runtime-go"`] = true
 		s.linef("stack := cdktf.NewTerraformStack(app, jsii.String(%q))", st.id)
 		s.linef("%s", declaration("Provider", "stack", "Provider", cluster))
+		ids := names{backendID: true}
 		for _, n := range st.namespaces {
+			id := ids.id(n.name, "namespace")
 			function(n.name, "stack cdktf.TerraformStack", "stack", func() {
 				w := p.newNamespaceWriter(s, n)
-				w.write(declaration("Namespace", "stack", n.name, w.props()), false)
+				w.write(declaration("Namespace", "stack", id, append(nameUnless(id, n.name), w.props()...)), false)
 			})
 		}
 	}
@@ -129,6 +128,10 @@ func (p *plan) writeStack(s *source, st *stack, function func(name, parameter, a
 		s.blank()
 		s.comment("The old addresses of what this stack declares. Terraform forgets them and destroys nothing.")
 		s.linef("%s", wrap("kube.Forget("+scope+", ", quoteAll(st.taken), ")"))
+	}
+	for _, alias := range sortedKeys(st.aliases) {
+		s.comment("The old state refers to this provider. Delete it along with kube.Forget.")
+		s.linef("%s", declaration("Provider", scope, "Provider."+alias, fields{"Alias: " + strconv.Quote(alias)}))
 	}
 	if len(st.others) > 0 {
 		s.blank()

@@ -53,6 +53,8 @@ func (w *namespaceWriter) props() (props fields) {
 	})))
 	if notAdopted == "" {
 		props.add("Annotations", mapLiteral("map[string]string", annotations))
+		// Left out, it would become restricted once Adopt is deleted.
+		level = cmp.Or(level, "kube.PodSecurityNone")
 	}
 	props.add("PodSecurity", level)
 	props.explain(n.isolationNote(), "Isolation", "kube.Isolation"+isolation(n.closed[ingress], n.closed[egress]))
@@ -146,10 +148,13 @@ func (w *namespaceWriter) writeWorkloads() {
 		}
 	}
 	for _, one := range w.n.workloads {
-		var props fields
+		props := nameUnless(one.id, one.name)
 		var caution string
 		if other := w.n.lookalike(one, one.peer.pods.MatchLabels); other != nil {
 			caution = "The pods of " + other.name + " have these too."
+		}
+		if len(one.differing) > 0 {
+			caution += " Its pods differ in " + list(one.differing) + ", so these match only some of them."
 		}
 		props.explain(caution, "Labels", mapLiteral("kube.Labels", one.peer.pods.MatchLabels))
 		var ports []string
@@ -167,7 +172,7 @@ func (w *namespaceWriter) writeWorkloads() {
 			w.variables[one.peer.code] = w.identifiers.identifier(one.name, "Pods")
 			w.WriteString(w.variables[one.peer.code] + " := ")
 		}
-		w.linef("%s", declaration("ExistingWorkload", w.scope, one.name, props))
+		w.linef("%s", declaration("ExistingWorkload", w.scope, one.id, props))
 	}
 	w.blank()
 }

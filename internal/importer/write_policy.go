@@ -15,10 +15,7 @@ func (w *namespaceWriter) writeKept(kept *keptPolicy) {
 	if !kept.adopt {
 		labels, annotations = inheritable(labels), inheritable(annotations)
 	}
-	var props fields
-	if kept.id != kept.name {
-		props.add("Name", strconv.Quote(kept.name))
-	}
+	props := nameUnless(kept.id, kept.name)
 	props.add("Labels", mapLiteral("kube.Labels", labels))
 	props.add("Annotations", mapLiteral("map[string]string", annotations))
 	props.add("Spec", w.spec(&kept.spec))

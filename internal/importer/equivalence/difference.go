@@ -54,7 +54,7 @@ func (d *Difference) String() string {
 	if d.Direction == networkingv1.PolicyTypeEgress {
 		way = "to"
 	}
-	peer, ports := d.Peer.Pod.String(), d.Ports.String()
+	peer, ports := d.Peer.String(), d.Ports.String()
 	if d.Peer.Address.IsValid() {
 		peer = d.Peer.Address.String()
 	}
