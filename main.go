@@ -33,7 +33,7 @@ func run() error {
 		APIServerAddresses: []string{"10.0.0.2"}, APIServerPorts: []int{6443},
 	}
 	settings := apps.Settings{Cluster: cluster, AllowDestroy: os.Getenv("PADDOCK_ALLOW_DESTROY") == "1"}
-	stacks := []cdktf.TerraformStack{apps.Shop(app, settings), apps.Boutique(app, settings)}
+	stacks := []cdktf.TerraformStack{apps.Shop(app, settings), apps.Boutique(app, settings), apps.OnPrem(app, settings)}
 
 	if dir := os.Getenv("PADDOCK_STATE_DIR"); dir != "" {
 		for _, stack := range stacks {
