@@ -2,10 +2,12 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/paddock-cdk/paddock/internal/escape"
 )
@@ -59,15 +61,21 @@ func (p *Picture) WriteMermaid(w io.Writer) error {
 	return out.Flush()
 }
 
-// mermaidText quotes lines. A label may hold HTML, Markdown, formulas, icons and directives, so all but
-// harmless characters are written by number.
+// mermaidText quotes lines. A label may hold HTML, Markdown and directives, so all but harmless characters
+// are written by number.
 func mermaidText(lines ...string) string {
+	// Line breaks, formulas and icons are found even then, unless an invisible word joiner splits their marks.
+	split := strings.NewReplacer(`\`, "\\\u2060", "$", "$\u2060", ":fa-", ":\u2060fa-")
 	for i, text := range lines {
+		text = split.Replace(escape.Terminal(text))
 		var safe strings.Builder
-		for at, r := range escape.Terminal(text) {
-			// At the start, "- " or "1. " would begin a list.
-			listMark := at == 0 && strings.ContainsRune("-+ ", r) || r == '.' && strings.HasPrefix(text[min(at, len(text)):], ". ")
-			if !listMark && (unicode.IsLetter(r) && r <= unicode.MaxLatin1 || unicode.IsDigit(r) || strings.ContainsRune(" .,/-=?+−·", r)) {
+		for at, r := range text {
+			harmless := r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) || strings.ContainsRune(" .,/-=?+−·", r)
+			// After these words, a space would make a list or a statement.
+			if r == ' ' && (strings.Trim(text[:at], "0123456789.+- ") == "" || strings.HasSuffix(text[:at], "direction")) {
+				harmless = false
+			}
+			if harmless {
 				safe.WriteRune(r)
 			} else {
 				fmt.Fprintf(&safe, "#%d;", r)
@@ -75,5 +83,5 @@ func mermaidText(lines ...string) string {
 		}
 		lines[i] = safe.String()
 	}
-	return `"` + strings.Join(lines, "<br>") + ` "`
+	return `"` + cmp.Or(strings.Join(lines, "<br>"), " ") + `"`
 }

@@ -70,7 +70,7 @@ export function draw(view, { boxes, courses }) {
     .sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
   return shape(
     "g",
-    { class: classes("picture", view.crowded && "crowded") },
+    { class: classes("picture", view.crowded && "crowded", view.fewMarked && "few-marked") },
     layer(view.groups.map((group) => drawGroup(group, boxOf(boxes, group.id)))),
     layer(lines),
     layer(cards.map(({ node, box }) => drawNode(node, box))),

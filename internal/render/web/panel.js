@@ -151,7 +151,8 @@ export class Panel {
     }
     const arrow = this.picture.arrows[indexes[0]];
     const ends = [arrow.from, arrow.to].map((id) => this.atlas.item(id));
-    const verb = arrow.change ? { opened: "This change opens it.", closed: "This change closes it." }[arrow.change] : "";
+    const verbs = arrow.unknown ? { opened: "may open", closed: "may close" } : { opened: "opens", closed: "closes" };
+    const verb = arrow.change ? `This change ${verbs[arrow.change]} it.` : "";
     const note = arrow.route ? "A route. The network policies must allow its traffic as well." : verb;
     this.fill(
       this.heading(`${ends[0].name} → ${ends[1].name}`, note, [portsTag(arrow)]),

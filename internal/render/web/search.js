@@ -61,7 +61,9 @@ export function startSearch(atlas, mark, choose) {
     const more = (matches?.length ?? 0) - shown.length;
     if (more || !shown.length) list.append(element("li", {}, element("small", {}, more ? `and ${more} more` : "Nothing matches.")));
     show(!!matches);
-    mark(matches);
+    // A workload's details name its neighbours, so they light the map only where no name matches.
+    const named = matches?.filter((item) => item.name.toLowerCase().includes(query));
+    mark(named?.length ? named : matches);
   };
 
   /** @param {Item} [item] */

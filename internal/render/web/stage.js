@@ -33,6 +33,9 @@ export class Stage {
       const parts = [shape("title", {}, "Fold"), shape("rect", { width: 22, height: 22, rx: 6 }), shape("path", { d: "M6 11h10" })];
       this.elements.get(id)?.[0].append(svgElement(shape("g", attributes, ...parts)));
     }
+    // In a crowd, lines cross cards, and the few that are shown belong on top.
+    const [, lines, cards] = this.root.children;
+    if (view.crowded) cards.after(lines);
     byId("camera").replaceChildren(this.root);
     byId("legend").replaceChildren(
       ...legendOf(view).map(({ sample, text }) => element("li", {}, svgElement(shape("svg", { width: 30, height: 16 }, sample)), text)),

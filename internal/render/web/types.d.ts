@@ -96,6 +96,8 @@ interface View {
   lines: Line[];
   /** Too many lines to lay out or to read all at once. */
   crowded: boolean;
+  /** The lines that change or are unknown are few enough to stand out in a crowd. */
+  fewMarked: boolean;
 }
 
 interface Point {

@@ -124,7 +124,8 @@ export function viewOf(picture, choices) {
     const label = sign + (alike ? first.label : count(bundle.length, "connection")) + (first.unknown ? " ?" : "");
     lines.push({ id, from, to, label, route: !!first.route, unknown: !!first.unknown, change: first.change, arrows: bundle });
   }
-  return { groups, nodes, lines, crowded: lines.length > CROWDED_ABOVE };
+  const marked = lines.filter((line) => line.change || line.unknown);
+  return { groups, nodes, lines, crowded: lines.length > CROWDED_ABOVE, fewMarked: marked.length <= CROWDED_ABOVE };
 }
 
 /** @param {Picture} picture */
