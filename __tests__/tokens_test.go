@@ -92,9 +92,9 @@ func TestAnEmptyCIDRListStopsThePlan(t *testing.T) {
 		kube.NewPolicyRule(n, "from-one", kube.PolicyRuleProps{From: kube.CIDR(*declareVariable(n, "one", "string").StringValue()), To: web})
 		bare := declareVariable(n, "bare", "list(string)").ListValue()
 		element := func(i float64) string { return *cdktf.Token_AsString(cdktf.Fn_Element(bare, &i), nil) }
-		kube.NewPolicyRule(n, "from-bare", kube.PolicyRuleProps{From: kube.Addresses(element(0), element(1), element(2)), To: web})
+		kube.NewPolicyRule(n, "from-bare", kube.PolicyRuleProps{From: kube.Addresses(element(0), "2001:db8::"+element(1), element(2)), To: web})
 	}))
-	sound := map[string]string{"list": `["192.0.2.0/24", "2001:db8::/32"]`, "one": "198.51.100.0/24", "bare": `["192.0.2.1", "2001:db8::1", "192.0.2.8/30"]`}
+	sound := map[string]string{"list": `["192.0.2.0/24", "2001:db8::/32"]`, "one": "198.51.100.0/24", "bare": `["192.0.2.1", "1", "192.0.2.8/30"]`}
 	set := func(variable, value string) {
 		for name, value := range sound {
 			tf.Vars[name] = value

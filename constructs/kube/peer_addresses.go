@@ -1,10 +1,10 @@
 package kube
 
 import (
-	"fmt"
 	"net/netip"
 	"slices"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/paddock-cdk/paddock/internal/addresses"
@@ -64,7 +64,9 @@ func cidrsOf(p *apicheck.Problems, spec string) (cidrs []string) {
 
 // asCIDR has Terraform add /32 or /128 to a value that is a bare address.
 func asCIDR(value string) string {
-	return value + token(fmt.Sprintf(`strcontains(%[1]s, "/") ? "" : strcontains(%[1]s, ":") ? "/128" : "/32"`, tftext.Expression(value)))
+	// CDKTF's own functions, unlike written source, can be nested in another expression.
+	holds := func(part string) any { return cdktf.Fn_Strcontains(new(tftext.Escape(value)), &part) }
+	return value + *cdktf.Token_AsString(cdktf.Fn_Conditional(holds("/"), "", cdktf.Fn_Conditional(holds(":"), "/128", "/32")), nil)
 }
 
 // CIDRList is a list of CIDRs that Terraform supplies, such as a variable's ListValue. If the list turns
