@@ -43,7 +43,7 @@ func (o *object) enter(self, scope constructs.Construct, id string, create func(
 	}
 	if id == "" || tftext.HasToken(id) {
 		o.errorf("the id is empty or holds a token; give a literal id")
-	} else if err := attempt(func() { create(parent.self, &id) }); err == nil {
+	} else if err := attempt(func() { create(parent.self, parent.treeID(id)) }); err == nil {
 		return
 	} else if strings.Contains(err.Error(), "already a Construct") {
 		o.errorf("the id %q is used twice in %s; give each construct its own", id, cmp.Or(parent.path, "the app"))
@@ -51,6 +51,14 @@ func (o *object) enter(self, scope constructs.Construct, id string, create func(
 		o.errorf("%s", firstLine(err))
 	}
 	create(parent.self, o.project.spareID())
+}
+
+// treeID keeps clear of "backend", a natural name for a workload, which CDKTF gives to each stack's backend.
+func (p place) treeID(id string) *string {
+	if id == "backend" && p.stack != nil && p.path == p.stack.path {
+		id = "@backend"
+	}
+	return &id
 }
 
 // spareID is an id for a construct that has just been reported.

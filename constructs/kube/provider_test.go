@@ -67,6 +67,19 @@ func TestBackendsVariablesAndOutputsWork(t *testing.T) {
 	expectEqual[any](t, "output", "${kubernetes_namespace_v1.shop.metadata[0].uid}", out.at("shop", "output", "uid", "value"))
 }
 
+func TestAConstructMayBeCalledBackend(t *testing.T) {
+	out := synthesize(t, func(app cdktf.App) {
+		podsCalled(closedStack(app, "backend"), "backend", kube.TCP(80)).AllowFrom(kube.Anywhere())
+	})
+	expectEqual(t, "policies", map[string]string{"backend/anywhere-to-backend-ingress": "pods(app=backend) from anywhere on 80/TCP"}, out.rules())
+	expectProblems(t, func(app cdktf.App, want func(...string)) {
+		shop := closedStack(app, "shop")
+		kube.NewIngressClass(shop, "backend", kube.IngressClassProps{Existing: true})
+		want(`shop/backend: the id "backend" is used twice in shop; give each construct its own`)
+		kube.NewIngressClass(shop, "backend", kube.IngressClassProps{Existing: true})
+	})
+}
+
 func TestAUsersOwnStackWithAliases(t *testing.T) {
 	out := synthesize(t, func(app cdktf.App) {
 		own := cdktf.NewTerraformStack(app, jsii.String("own"))
