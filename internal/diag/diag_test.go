@@ -35,8 +35,8 @@ func TestParsePositionInvertsString(t *testing.T) {
 }
 
 func TestDidYouMean(t *testing.T) {
-	for given, want := range map[string]string{"WEB": `did you mean "web"?`, "wab": `did you mean "wax"?`, "database": ""} {
-		if got := diag.DidYouMean(given, []string{"web", "wax"}); got != want {
+	for given, want := range map[string]string{"WEB": `did you mean "web"?`, "wab": `did you mean "wax"?`, "wbe": `did you mean "web"?`, "database": ""} {
+		if got := diag.DidYouMean(given, []string{"web", "wax", "b"}); got != want {
 			t.Errorf("%q: got %q, want %q", given, got, want)
 		}
 	}
