@@ -60,6 +60,12 @@ func TestMigrationGuideFromALiveCluster(t *testing.T) {
 
 	lasting := []string{"anywhere-to-other-pods-ingress", "monitoring-to-db-ingress", "paddock-default-deny", "web-to-db-ingress"}
 	g.followSafely("From a live cluster or YAML", "bookshop", slices.Insert(slices.Clone(lasting), 3, "paddock-replaced.db")...)
+	// The watch sees a missing order only when Terraform's race goes the wrong way.
+	config := decodeJSON[map[string]any](t, stackJSON(t, filepath.Join(g.dir, "cdktf.out"), "bookshop"))
+	deny := objectAt(config, "resource", "kubernetes_network_policy_v1", "bookshop_paddock-default-deny")
+	if after := string(encodeJSON(t, deny["depends_on"])); !strings.Contains(after, "anywhere-to-other-pods-ingress") {
+		t.Errorf("the default deny waits for %s, and not for the rule that keeps other pods open", after)
+	}
 	main := filepath.Join(g.dir, "main.go")
 	code, shown := importText(t, main), g.blocks("From a live cluster or YAML", "go")
 	if diff := cmp.Diff(code[max(0, len(code)-len(shown)):], shown); diff != "" {
