@@ -49,6 +49,10 @@ const (
 
 // connections gives a connection for each destination, since each may see the ports differently.
 func connections(p *apicheck.Problems, from, to []endpoint, ports []Port, leftOut defaultPorts) (all []record.Connection) {
+	if ports != nil && len(ports) == 0 && leftOut == everyPortIfNone {
+		p.Addf("the list of ports is empty; leave it out for every port")
+		return nil
+	}
 	checkPorts(p, ports)
 	for i := 0; i < len(to) && len(*p) == 0; i++ {
 		c := record.Connection{From: recordPeers(from), To: recordPeers(to[i : i+1])}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -74,7 +75,7 @@ func synth(build func(app cdktf.App)) (*Network, error) {
 	if err := kube.Synth(n.app); err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(outdir + "/stacks"); err != nil {
+	if stacks, _ := os.ReadDir(filepath.Join(outdir, "stacks")); len(stacks) == 0 {
 		return nil, errors.New("the app has no stacks; declare them in the app that build is given")
 	}
 	model, err := load.Paths([]string{outdir}, load.Options{})

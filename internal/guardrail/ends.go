@@ -21,25 +21,19 @@ const maxSupposed = 20_000
 type gatherer struct {
 	*question
 	side reach.Direction
-	// own holds the pod peers that are asked about, and escapes the ways out of an exception.
-	own, escapes []shape
-	seen         map[[4]string]bool
+	// own holds the pod peers that are asked about, and excepted those of the exceptions.
+	own, excepted []shape
+	seen          map[[4]string]bool
 }
 
 func (q *question) gather(side reach.Direction) {
 	g := &gatherer{question: q, side: side, seen: map[[4]string]bool{}}
 	for i, t := range q.traffic {
 		for _, peer := range t.peers[side].pods {
-			s := shape{normal(peer.namespaces), normal(peer.pods)}
-			if i < q.asked {
+			if s := (shape{normal(peer.namespaces), normal(peer.pods)}); i < q.asked {
 				g.own = append(g.own, s)
-				continue
-			}
-			for _, escape := range s.pods.Escapes() {
-				g.escapes = append(g.escapes, shape{pods: escape})
-			}
-			for _, escape := range s.namespaces.Escapes() {
-				g.escapes = append(g.escapes, shape{namespaces: escape})
+			} else {
+				g.excepted = append(g.excepted, s)
 			}
 		}
 	}
@@ -49,8 +43,13 @@ func (q *question) gather(side reach.Direction) {
 	}
 	g.addAddresses()
 	names := slices.Collect(maps.Keys(q.namespaces))
-	for _, s := range slices.Concat(g.own, g.escapes) {
+	for _, s := range g.own {
 		names = append(names, s.namespaces.Values(corev1.LabelMetadataName)...)
+	}
+	for _, s := range g.excepted {
+		for _, escape := range s.namespaces.Escapes() {
+			names = append(names, escape.Values(corev1.LabelMetadataName)...)
+		}
 	}
 	slices.Sort(names)
 	for _, name := range append(slices.Compact(names), anyNamespace) {
@@ -115,7 +114,8 @@ func (j *Judge) about(name string) *namespace {
 }
 
 // addSupposed adds the pods that a namespace may hold besides the input's. To pass, a pod must be one
-// of those asked about, be let out by its own namespace's policies, and be admitted by the far end's.
+// of those asked about, be let through by its own namespace's policies or escape them all, be admitted
+// by the far end's, and escape the exceptions. Each of these may take labels.
 func (g *gatherer) addSupposed(name string) {
 	known, base := g.about(name), g.engine.Namespace(name)
 	byName := selectors.OfLabels(map[string]string{corev1.LabelMetadataName: name})
@@ -123,15 +123,24 @@ func (g *gatherer) addSupposed(name string) {
 		if name != anyNamespace && !base.Labels.Partial && !own.namespaces.Overlaps(byName) {
 			continue
 		}
-		asked, selected := g.vacant(known, own.pods), g.vacant(known, known.selected[g.side]...)
-		for _, far := range slices.Concat([]shape{{}}, known.admitted[g.side], g.wide[g.side], g.escapes) {
+		selected := known.selected[g.side]
+		layers := [][]map[string]string{g.vacant(known, selected...), g.vacant(known, own.pods)}
+		for _, s := range g.excepted {
+			layers = append(layers, g.vacant(known, s.pods.Escapes()...))
+		}
+		if !slices.ContainsFunc(selected, selectors.Selector.IsEmpty) {
+			for _, s := range selected {
+				layers = append(layers, g.vacant(known, s.Escapes()...))
+			}
+		}
+		for _, far := range slices.Concat([]shape{{}}, known.admitted[g.side], g.wide[g.side]) {
 			for _, supposed := range g.labelsFor(known, byName.And(own.namespaces).And(far.namespaces)) {
 				n := base
 				if len(supposed) > 0 {
 					n = reach.NewNamespace(name, supposed)
 					g.addCopies(n, supposed, known, far.pods)
 				}
-				for _, pod := range g.combine(g.vacant(known, far.pods), selected, asked) {
+				for _, pod := range g.combine(g.vacant(known, far.pods), layers...) {
 					g.addPod(n, supposed, pod, nil)
 				}
 			}
@@ -145,6 +154,9 @@ func (g *gatherer) labelsFor(known *namespace, selector selectors.Selector) []ma
 		return []map[string]string{nil}
 	}
 	examples := g.examples(selector)
+	for _, s := range g.excepted {
+		examples = g.combine(examples, g.vacant(&namespace{}, s.namespaces.Escapes()...))
+	}
 	for _, example := range examples {
 		delete(example, corev1.LabelMetadataName)
 	}

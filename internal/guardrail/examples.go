@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/paddock-cdk/paddock/internal/reach"
 	"github.com/paddock-cdk/paddock/internal/selectors"
 )
@@ -41,13 +43,14 @@ func answersTo(w *reach.Workload, s selectors.Selector, example map[string]strin
 	})
 }
 
-// combine gives each set of labels of the first list, alone and with one of each other list.
+// combine gives each set of labels of the first list, with one or none of each other list.
 func (g *gatherer) combine(combined []map[string]string, others ...[]map[string]string) []map[string]string {
+	seen := map[string]bool{}
 	for _, list := range others {
 		for _, first := range slices.Clone(combined) {
 			for _, second := range list {
-				if both := merge(first, second); both != nil {
-					combined = append(combined, both)
+				if both := merge(first, second); both != nil && !seen[labels.Set(both).String()] {
+					combined, seen[labels.Set(both).String()] = append(combined, both), true
 				}
 			}
 			if len(combined) > maxSupposed {

@@ -1,32 +1,24 @@
 package guardrail
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/load/document"
 	"github.com/paddock-cdk/paddock/internal/record"
 )
 
 // fileVersion is the version of the guardrails file.
 const fileVersion = "1"
 
-// maxNodes bounds a file once its aliases are expanded.
-const maxNodes = 200_000
-
 // parser reads a guardrails file, and gathers every problem with it.
 type parser struct {
 	file     string
 	problems diag.List
-	nodes    int
 }
 
 // Parse reads a guardrails file. It refuses whatever it does not understand, since a guardrail that
@@ -34,22 +26,13 @@ type parser struct {
 func Parse(file, text string) ([]Guardrail, error) {
 	p := &parser{file: file}
 	var all []Guardrail
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, syntaxError(file, err)
+	for node, err := range document.YAML([]byte(text)) {
+		if err != nil {
+			return nil, diag.Diagnostic{Position: diag.Position{File: file, Line: err.Line}, Summary: err.Summary, Fix: err.Fix}
 		}
-		if len(document.Content) > 0 && !isNull(document.Content[0]) {
-			all = append(all, p.document(document.Content[0])...)
-		}
+		all = append(all, p.document(node)...)
 	}
-	switch {
-	case p.nodes > maxNodes:
-		p.problems = nil
-		p.errorf(&yaml.Node{}, "the file holds more than %d values once its aliases are expanded; split it", maxNodes)
-	case len(all) == 0 && len(p.problems) == 0:
+	if len(all) == 0 && len(p.problems) == 0 {
 		p.errorf(&yaml.Node{}, "the file holds no guardrails; start it with \"version: 1\" and a list called guardrails")
 	}
 	if err := append(p.problems, Repeats(all)...).Err(); err != nil {
@@ -72,17 +55,6 @@ func Repeats(all []Guardrail) (problems diag.List) {
 		}
 	}
 	return problems
-}
-
-var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-
-func syntaxError(file string, err error) error {
-	problem := diag.Diagnostic{Position: diag.Position{File: file}, Summary: err.Error(), Fix: `indent with spaces, and quote values that start with "*" or "!"`}
-	if match := yamlError.FindStringSubmatch(err.Error()); match != nil {
-		problem.Position.Line, _ = strconv.Atoi(match[1])
-		problem.Summary = "this is not valid YAML: " + match[2]
-	}
-	return problem
 }
 
 func (p *parser) document(node *yaml.Node) (all []Guardrail) {
@@ -112,14 +84,15 @@ func (p *parser) guardrail(node *yaml.Node) Guardrail {
 	if g.Name, named = p.text(fields["name"], "name"); named && len(validation.IsDNS1123Subdomain(g.Name)) > 0 {
 		p.errorf(fields["name"], "the name %q is not valid; use lower-case letters, digits, '-' and '.', and put prose in description", g.Name)
 	}
-	g.Description, _ = p.text(fields["description"], "description")
+	g.Description = p.description(fields["description"])
 	g.Cluster, _ = p.text(fields["cluster"], "cluster")
 	g.Forbid = []record.Connection{p.connection(fields)}
 	for _, item := range p.items(fields["except"], "except") {
+		before := len(p.problems)
 		fields := p.fields(item, "an exception", "description", "from", "to", "ports")
-		p.text(fields["description"], "description")
+		p.description(fields["description"])
 		exception := p.connection(fields)
-		if fields != nil && exception.From.Anywhere && exception.To.Anywhere && exception.Ports == nil {
+		if len(p.problems) == before && exception.From.Anywhere && exception.To.Anywhere && exception.Ports == nil {
 			p.errorf(item, "the exception covers everything; narrow it with from, to or ports")
 		}
 		g.Except = append(g.Except, exception)
@@ -129,4 +102,11 @@ func (p *parser) guardrail(node *yaml.Node) Guardrail {
 
 func (p *parser) connection(fields map[string]*yaml.Node) record.Connection {
 	return record.Connection{From: p.peers(fields["from"], "from"), To: p.peers(fields["to"], "to"), Ports: p.ports(fields["ports"])}
+}
+
+func (p *parser) description(node *yaml.Node) (text string) {
+	if node != nil && (node.Kind != yaml.ScalarNode || !document.IsNull(node) && node.Value != "") {
+		text, _ = p.text(node, "description")
+	}
+	return text
 }

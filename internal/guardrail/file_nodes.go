@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/load/document"
 )
 
 func (p *parser) errorf(node *yaml.Node, format string, args ...any) {
@@ -17,22 +18,15 @@ func (p *parser) errorf(node *yaml.Node, format string, args ...any) {
 	})
 }
 
-// follow gives the node that an alias stands for. Past maxNodes it gives an empty one, which ends the walk.
+// follow gives the node that an alias stands for.
 func (p *parser) follow(node *yaml.Node) *yaml.Node {
-	if p.nodes++; p.nodes > maxNodes {
-		return &yaml.Node{}
-	}
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
+	node = document.Resolve(node)
 	// YAML reads the selector "!legacy" as a tag, and would drop it.
 	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
 		p.errorf(node, "%q is read as a YAML tag; put the value in quotes", node.Tag)
 	}
 	return node
 }
-
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
 // fields reads a mapping with the given keys, or with any if none is given. It gives nil for anything else.
 func (p *parser) fields(node *yaml.Node, what string, known ...string) map[string]*yaml.Node {
@@ -41,7 +35,7 @@ func (p *parser) fields(node *yaml.Node, what string, known ...string) map[strin
 		return nil
 	}
 	fields := map[string]*yaml.Node{}
-	for i := 0; i+1 < len(node.Content) && p.nodes <= maxNodes; i += 2 {
+	for i := 0; i+1 < len(node.Content); i += 2 {
 		key, value := p.follow(node.Content[i]), p.follow(node.Content[i+1])
 		switch {
 		case key.Tag == "!!merge":
@@ -78,13 +72,13 @@ func (p *parser) require(node *yaml.Node, fields map[string]*yaml.Node, what str
 func (p *parser) items(node *yaml.Node, what string) (items []*yaml.Node) {
 	switch {
 	case node == nil:
-	case isNull(node) || node.Kind == yaml.SequenceNode && len(node.Content) == 0:
+	case document.IsNull(node) || node.Kind == yaml.SequenceNode && len(node.Content) == 0:
 		p.errorf(node, "%s is empty; give it a value, or leave it out", what)
 	case node.Kind != yaml.SequenceNode:
 		items = append(items, node)
 	default:
-		for i := 0; i < len(node.Content) && p.nodes <= maxNodes; i++ {
-			items = append(items, p.follow(node.Content[i]))
+		for _, item := range node.Content {
+			items = append(items, p.follow(item))
 		}
 	}
 	return items
@@ -96,7 +90,7 @@ func (p *parser) text(node *yaml.Node, what string) (string, bool) {
 	case node == nil:
 	case node.Kind != yaml.ScalarNode:
 		p.errorf(node, "%s must be a single value, not a list or a mapping", what)
-	case isNull(node) || strings.TrimSpace(node.Value) == "":
+	case document.IsNull(node) || strings.TrimSpace(node.Value) == "":
 		p.errorf(node, "%s is empty; give it a value, or leave it out", what)
 	default:
 		return strings.TrimSpace(node.Value), true

@@ -16,6 +16,7 @@ import (
 	"github.com/paddock-cdk/paddock/internal/addresses"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/load/document"
 	"github.com/paddock-cdk/paddock/internal/reach/portset"
 	"github.com/paddock-cdk/paddock/internal/record"
 )
@@ -25,7 +26,7 @@ var peerWords = []string{"anywhere", "all-pods", "internet"}
 // peers reads one peer or a list. Left out, as it may be in an exception, it is anywhere.
 func (p *parser) peers(node *yaml.Node, what string) record.Peers {
 	peers := record.Peers{Anywhere: node == nil}
-	if node != nil && (isNull(node) || node.Kind != yaml.ScalarNode && len(node.Content) == 0) {
+	if node != nil && (document.IsNull(node) || node.Kind != yaml.ScalarNode && len(node.Content) == 0) {
 		p.errorf(node, `%s is empty; give a peer, or "anywhere" if you mean everything`, what)
 		return peers
 	}
@@ -108,7 +109,7 @@ func (p *parser) selector(node *yaml.Node, what string) *metav1.LabelSelector {
 		selector.MatchLabels = map[string]string{}
 		fields := p.fields(node, what)
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
-			if value := fields[key]; value.Kind != yaml.ScalarNode || isNull(value) {
+			if value := fields[key]; value.Kind != yaml.ScalarNode || document.IsNull(value) {
 				p.errorf(value, "%s: the label %q needs a single value; %s", what, key, forms)
 			} else {
 				selector.MatchLabels[key] = value.Value

@@ -69,8 +69,7 @@ func NewJudge(engine *reach.Engine) *Judge {
 				continue
 			}
 			if n := j.namespace(p.Namespace); first(use{p.Selects, d, true}) {
-				pods := normal(p.Selects.Pods)
-				n.selected[d] = append(append(n.selected[d], pods), pods.Escapes()...)
+				n.selected[d] = append(n.selected[d], normal(p.Selects.Pods))
 			}
 			for _, entry := range p.Entries[d] {
 				j.portNames = withNames(j.portNames, entry.Ports.Named)

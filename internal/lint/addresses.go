@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/paddock-cdk/paddock/internal/load"
 	"github.com/paddock-cdk/paddock/internal/reach"
 	"github.com/paddock-cdk/paddock/internal/reach/addrset"
 )
@@ -36,14 +37,20 @@ func (l *linter) checkClientAddresses() {
 			for _, p := range w.Policies(reach.Ingress) {
 				for _, entry := range p.Entries[reach.Ingress] {
 					for _, peer := range entry.Peers {
-						if !peer.PossibleAddresses.IsEmpty() && entry.Ports.At(w).Possible.Overlaps(e.target) {
+						if !peer.PossibleAddresses.IsEmpty() && !isDerived(entry) && entry.Ports.At(w).Possible.Overlaps(e.target) {
 							at, _ := entry.Place()
 							allowed, related = allowed.Union(peer.PossibleAddresses), append(related, Related{at, "allowed by " + entry.Subject()})
 						}
 					}
 				}
 			}
-			clients := allowed.Subtract(private).Union(allowed.Intersect(blocks(spec.LoadBalancerSourceRanges...)))
+			clients := allowed.Subtract(private)
+			// A private block is the clients' too if the load balancer lists it, and it is too small to hold the cluster.
+			for _, cidr := range spec.LoadBalancerSourceRanges {
+				if prefix, err := netip.ParsePrefix(cidr); err == nil && prefix.Bits() > 16 && blocks(spec.LoadBalancerSourceRanges...).Covers(allowed) {
+					clients = clients.Union(allowed.Intersect(blocks(cidr)))
+				}
+			}
 			// Whoever admits the nodes and nearly everything else is not telling clients apart.
 			if clients.IsEmpty() || allowed.Overlaps(private) && allowed.Covers(blocks("1.0.0.0/8", "200.0.0.0/8")) {
 				continue
@@ -59,7 +66,7 @@ func (l *linter) checkClientAddresses() {
 // unknown when it is not set at all, and it is then Cluster.
 func isUndecided(e exposedPort) bool {
 	gap, found := e.object.GapAt("spec.externalTrafficPolicy")
-	return found && (e.object.Input == nil || e.object.Input.Format != "plan" || gap.Field != "spec.externalTrafficPolicy")
+	return found && (e.object.Input == nil || e.object.Input.Format != load.FormatPlan || gap.Field != "spec.externalTrafficPolicy")
 }
 
 // usualRanges are those that common installers give to pods and Services.
@@ -104,12 +111,12 @@ func (l *linter) checkPodAddresses() {
 				continue
 			}
 			if at := slices.IndexFunc(addresses, set.Contains); at >= 0 {
-				l.report(podAddress, entrySubject(entry), peer.IPBlock.CIDR, "admits %s, which holds the address of %s"+fix, peer.IPBlock.CIDR, inside[addresses[at]])
+				l.report(podAddress, entrySubject(entry), peer.IPBlock.CIDR, "names %s, which holds the address of %s"+fix, peer.IPBlock.CIDR, inside[addresses[at]])
 				continue
 			}
 			for _, usual := range usualRanges {
 				if whole := blocks(usual.cidr); whole.Equal(set) || !usual.exact && whole.Covers(set) {
-					l.report(podAddress, entrySubject(entry), peer.IPBlock.CIDR, "admits %s, within %s"+fix, peer.IPBlock.CIDR, usual.what)
+					l.report(podAddress, entrySubject(entry), peer.IPBlock.CIDR, "names %s, within %s"+fix, peer.IPBlock.CIDR, usual.what)
 				}
 			}
 		}

@@ -2,6 +2,8 @@ package lint
 
 import (
 	"iter"
+	"slices"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -153,6 +155,15 @@ func baselineOf(p *reach.Policy) string {
 func byRule(entry *reach.Entry) bool {
 	_, ok := entry.Rule()
 	return ok
+}
+
+// derivedDescriptions start the descriptions of the rules that an Ingress, a Service and a namespace bring.
+var derivedDescriptions = []string{"The Ingress ", "Clients of the Service ", "DNS lookups from "}
+
+// isDerived reports whether another construct brought the entry's rule, so that nobody can remove it.
+func isDerived(entry *reach.Entry) bool {
+	rule, _ := entry.Rule()
+	return slices.ContainsFunc(derivedDescriptions, func(start string) bool { return strings.HasPrefix(rule.Description, start) })
 }
 
 func opposite(d reach.Direction) reach.Direction { return reach.Egress - d }

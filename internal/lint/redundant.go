@@ -41,7 +41,7 @@ func (l *linter) checkRedundancy() {
 		}
 	}
 	for _, entry := range slices.Backward(entries) {
-		if !r.gone[entry] && baselineOf(entry.Policy) == "" {
+		if !r.gone[entry] && baselineOf(entry.Policy) == "" && !isDerived(entry) {
 			r.check(entry)
 		}
 	}

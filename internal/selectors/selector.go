@@ -159,12 +159,13 @@ func (s Selector) Keys() []string {
 	return keys
 }
 
-// Escapes gives a selector for each way of failing s by having a label. Examples never tries those,
-// since it adds no label that is not asked for.
+// Escapes gives a selector for each way of failing s by having a label, or a value, that s rules out.
+// Examples never tries those, since it adds nothing that is not asked for.
 func (s Selector) Escapes() (escapes []Selector) {
 	for _, t := range s.terms {
-		if t.absent {
-			escapes = append(escapes, Selector{[]term{t.not()}})
+		if escape := t.not(); t.absent || t.negated && len(t.values) > 0 {
+			escape.absent = false
+			escapes = append(escapes, Selector{[]term{escape}})
 		}
 	}
 	return escapes
