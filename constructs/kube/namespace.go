@@ -104,7 +104,7 @@ func strayNamespace(around place) *Namespace {
 
 func (n *Namespace) build(props NamespaceProps) {
 	n.nameAs("Namespace", props.Name)
-	n.place.below = ""
+	n.below = ""
 	n.connect(props)
 	n.namespace = n
 	n.existing, n.allowDestroy, n.layout = props.Existing, props.AllowDestroy, props.Layout

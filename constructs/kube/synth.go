@@ -33,7 +33,7 @@ func Synth(app cdktf.App) error {
 	p.backup = backUp(p.app)
 	err := attempt(app.Synth)
 	if err == nil && *app.SkipValidation() {
-		p.checkOutput()
+		_ = p.checkOutput() // It gathers what it finds in p.problems.
 	}
 	if len(p.problems) > 0 {
 		err = p.problems.Err()
