@@ -20,6 +20,7 @@ func OnPrem(scope constructs.Construct, settings Settings) *kube.NamespaceStack 
 	})
 
 	broker := kube.NewDeployment(stack, "broker", kube.DeploymentProps{Pod: kube.Pod{
+		//nolint:misspell // The broker's name has two t's.
 		Image: "eclipse-mosquitto:2.0.22", UserID: new(1883), Args: []string{"mosquitto", "-c", "/mosquitto-no-auth.conf"},
 		Ports: []kube.Port{kube.TCP(1883).Named("mqtt")},
 	}})

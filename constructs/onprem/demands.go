@@ -40,16 +40,15 @@ func demands(asked []kube.AddressPool, requests []bridge.AddressRequest) map[str
 	slices.Sort(names)
 	slices.Sort(fixed)
 	slices.Sort(floating)
+	missing := fmt.Sprintf(`[for name in %s : name if !contains(var.%s[*].name, name)]`, tuple(slices.Compact(names)), addressPools)
 	if len(names) > 0 {
-		ofPools = append(ofPools, validation{
-			fmt.Sprintf(`[for name in %s : name if !contains(var.%s[*].name, name)]`, tuple(slices.Compact(names)), addressPools),
-			addressPools + " has no pool named %s, which the app uses; add it, or mend the name in the app.",
-		})
+		ofPools = append(ofPools, validation{missing, addressPools + " has no pool named %s, which the app uses; add it, or mend the name in the app."})
 	}
 	if len(fixed) > 0 {
+		outside := withSpans(fmt.Sprintf(`[for f in %s : f.text if !anytrue([for s in spans : %s && contains(["", s.pool], f.pool)])]`,
+			tuple(fixed), holds("s", "f.bits", "f.number")))
 		ofPools = append(ofPools, validation{
-			withSpans(fmt.Sprintf(`[for f in %s : f.text if !anytrue([for s in spans : %s && contains(["", s.pool], f.pool)])]`,
-				tuple(fixed), holds("s", "f.bits", "f.number"))),
+			"length(" + missing + ") > 0 ? [] : " + outside,
 			addressPools + " does not have the address %s in that Service's pool; widen the pool, or give the Service another address.",
 		})
 		ofIngress = append(ofIngress, validation{
