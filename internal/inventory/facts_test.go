@@ -181,6 +181,10 @@ var factCases = map[Relation][]factCase{
 			of("external 192.0.2.0-192.0.2.255 53/udp" + viaEgress)},
 		{"pods that are not held", of(it, policy("egress: [{to: [{pod_selector: {match_labels: {app: web}}}], ports: [{port: http}]}]")),
 			of("external shop/{app=web} http/tcp" + viaEgress)},
+		{"known addresses beside unknown ones", of(it, policy("egress: [{to: [{ip_block: {cidr: 192.0.2.0/24}}, {ip_block: {cidr: HUSH}}]}]")), of(
+			"indeterminate 0.0.0.0-255.255.255.255 ::-ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff all"+viaEgress+
+				" (spec.egress[0].to[1].ipBlock.cidr of NetworkPolicy shop/p is sensitive)",
+			"external 192.0.2.0-192.0.2.255 all"+viaEgress)},
 		{"open", of(it, web), of("external anywhere all" + labelsAt)},
 		{"closed", of(it, web, policy("")), of("absent" + labelsAt)},
 		{"an unknown port", of(it, web, policy("egress: [{to: [{pod_selector: {match_labels: {app: web}}}], ports: [{port: LATER}]}]")),

@@ -29,6 +29,9 @@ func (b *builder) end(network *link.Network, l link.Compared, peer link.Peer, ca
 		key += " " + w.String()
 	}
 	if node := b.peers[key]; node != nil {
+		if node.Kind == kindAddresses && node.Note != purposeOf(causes) {
+			node.Note = "addresses of several rules"
+		}
 		return node
 	}
 

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/paddock-cdk/paddock/internal/load"
+	"github.com/paddock-cdk/paddock/internal/record"
 )
 
 func pod(namespace, name string) string {
@@ -120,6 +121,16 @@ func TestWaysIn(t *testing.T) {
 	), nil),
 		"192.0.2.0/24 and 1 more | addresses", "example.com | Ingress www", "lb | LoadBalancer Service",
 		"192.0.2.0/24 and 1 more -> web 8080", "example.com -> web /shop", "lb -> web 80")
+}
+
+func TestSharedAddressesTakeNoOneRulesName(t *testing.T) {
+	rule := func(name string) string {
+		return strings.Replace(policy("a", name, "podSelector: {matchLabels: {app: "+name+"}}, policyTypes: [Egress], egress: [{to: [{ipBlock: {cidr: 192.0.2.1/32}}]}]"),
+			"metadata: {", "metadata: {annotations: {"+record.RuleAnnotation+": "+name+"-out}, ", 1)
+	}
+	expectSeen(t, New("", modelOf(t, web, closed("a"), rule("web")), nil), "192.0.2.1 | web-out", "web -> 192.0.2.1 all ports")
+	expectSeen(t, New("", modelOf(t, web, db, closed("a"), rule("web"), rule("db")), nil),
+		"192.0.2.1 | addresses of several rules", "db -> 192.0.2.1 all ports", "web -> 192.0.2.1 all ports")
 }
 
 func TestChanges(t *testing.T) {

@@ -74,8 +74,11 @@ func (n *Network) gather(c candidates, w *reach.Workload, d reach.Direction, exp
 	}
 	for _, entry := range entries {
 		ports := portsOf(entry, w)
-		if addresses := addressesOf(entry); !addresses.IsEmpty() {
-			c.add(between(w, d, Peer{Addresses: addresses}), ports.Possible.Subtract(said))
+		sure, possible := addressesOf(entry)
+		for _, addresses := range []addrset.Set{sure, possible} {
+			if !addresses.IsEmpty() {
+				c.add(between(w, d, Peer{Addresses: addresses}), ports.Possible.Subtract(said))
+			}
 		}
 		for _, peer := range entry.Peers {
 			switch {
@@ -109,11 +112,11 @@ func portsOf(entry *reach.Entry, w *reach.Workload) reach.Ports {
 }
 
 // addressesOf joins an entry's ipBlocks, so that the blocks of one rule stay one peer.
-func addressesOf(entry *reach.Entry) (addresses addrset.Set) {
+func addressesOf(entry *reach.Entry) (sure, possible addrset.Set) {
 	for _, peer := range entry.Peers {
 		if !peer.Anywhere {
-			addresses = addresses.Union(peer.PossibleAddresses)
+			sure, possible = sure.Union(peer.Addresses), possible.Union(peer.PossibleAddresses)
 		}
 	}
-	return addresses
+	return sure, possible
 }

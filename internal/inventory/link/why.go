@@ -46,8 +46,8 @@ func admits(entry *reach.Entry, far Peer) bool {
 	if far.Pods != nil {
 		return admitsAll(entry, far.Pods) != reach.No
 	}
-	return slices.ContainsFunc(entry.Peers, func(peer reach.Peer) bool { return peer.Anywhere }) ||
-		!far.Anywhere && addressesOf(entry).Covers(far.Addresses)
+	_, possible := addressesOf(entry)
+	return slices.ContainsFunc(entry.Peers, func(peer reach.Peer) bool { return peer.Anywhere }) || !far.Anywhere && possible.Covers(far.Addresses)
 }
 
 // Doubt says what an unknown link hangs on.
