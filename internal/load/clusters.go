@@ -2,12 +2,9 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/paddock-cdk/paddock/internal/diag"
 	"github.com/paddock-cdk/paddock/internal/record"
 )
 
@@ -37,17 +34,19 @@ type directory struct {
 	byName     map[string]*site
 	byAddress  map[address]*site
 	byProvider map[*Provider]*site
-	// stacks holds the records that place each unit's objects, and plans the namespaces that each
-	// plan's providers serve.
+	// stacks places each unit's objects where their providers do not.
 	stacks map[*unit]*stackPlaces
 	// adrift is the site of the inputs that name no cluster, and drifter the first of them.
 	adrift  *site
 	drifter *unit
 }
 
-// stackPlaces is what a Paddock stack's record says of where its objects go.
+// stackPlaces is where an input's objects go: as a Paddock stack's record says, or for any other
+// project as the providers of each namespace do.
 type stackPlaces struct {
 	byProvider, byNamespace, byClass map[string]*site
+	// serving holds the providers of the objects that those name.
+	serving map[*Provider]bool
 	// only is set when the stack has a single cluster.
 	only *site
 }
@@ -79,6 +78,13 @@ func newDirectory(units []*unit) *directory {
 	for _, u := range units {
 		if d.stacks[u] == nil {
 			d.readProviders(u)
+			continue
+		}
+		// A provider that serves nothing of Paddock's may lead anywhere.
+		for _, p := range u.toldProviders() {
+			if !d.stacks[u].serving[p] && p.addresses() != nil {
+				d.placeProvider(u, p, true)
+			}
 		}
 	}
 	return d
@@ -93,7 +99,7 @@ func (u *unit) sides() []*unit {
 }
 
 func (d *directory) readRecords(u *unit) {
-	places := &stackPlaces{byProvider: map[string]*site{}, byNamespace: map[string]*site{}, byClass: map[string]*site{}}
+	places := &stackPlaces{byProvider: map[string]*site{}, byNamespace: map[string]*site{}, byClass: map[string]*site{}, serving: map[*Provider]bool{}}
 	all := map[*site]bool{}
 	note := func(into map[string]*site, key, name string) {
 		into[key] = d.declared(name)
@@ -120,89 +126,18 @@ func (d *directory) readRecords(u *unit) {
 	for _, side := range u.sides() {
 		d.stacks[side] = places
 		for _, o := range side.objects {
-			s := d.siteOf(side, o.Resource, o)
-			for _, a := range o.Resource.Provider.addresses() {
+			p := o.Resource.Provider
+			if places.serving[p] || cmp.Or(places.byProvider[p.Key], places.byNamespace[homeOf(o)], places.byClass[o.Value.GetName()]) == nil {
+				continue
+			}
+			places.serving[p] = true
+			for _, a := range p.addresses() {
+				s := d.siteOf(side, o.Resource, o)
 				s.located = true
 				d.byAddress[a] = cmp.Or(d.byAddress[a], s)
 			}
 		}
 	}
-}
-
-func (d *directory) readProviders(u *unit) {
-	var providers []*Provider
-	distinct := map[string]bool{}
-	for _, key := range slices.Sorted(maps.Keys(u.providers)) {
-		if p := u.providers[key]; key != "" {
-			providers = append(providers, p)
-			if p.Configured {
-				key = fmt.Sprint(p.addresses(), u.expressions[p])
-			}
-			distinct[key] = true
-		}
-	}
-	for _, p := range providers {
-		addresses, guessed := p.addresses(), false
-		name := cmp.Or(p.Alias, strings.TrimSuffix(strings.TrimSuffix(p.Key, "kubernetes"), ":"), "default")
-		switch expression := u.expressions[p]; {
-		case addresses != nil:
-			name = addresses[len(addresses)-1].name
-		case expression != "":
-			addresses, guessed = []address{{"expression", expression}}, true
-			if len(distinct) == 1 {
-				name = cmp.Or(u.input.Stack, u.input.File)
-			}
-		case len(distinct) > 1:
-			addresses, guessed = []address{{"provider", name}}, true
-		default:
-			continue
-		}
-		s := d.byAddress[addresses[0]]
-		if s == nil {
-			// A context that is called what a stack calls its cluster is that cluster.
-			if s = d.byName[name]; s == nil || s.located || s.guessed != nil {
-				s = d.newSite(d.freeName(name, addresses[0].name, guessed))
-				d.byName[s.name] = s
-			}
-			if s.located = !guessed; guessed && !s.declared {
-				s.guessed = u
-			}
-		}
-		for _, a := range addresses {
-			d.byAddress[a] = cmp.Or(d.byAddress[a], s)
-		}
-		d.byProvider[p] = s
-	}
-	// A plan does not say which provider served what it deletes, but the namespace may.
-	places := &stackPlaces{byNamespace: map[string]*site{}}
-	for _, o := range u.objects {
-		if o.Resource == nil || d.byProvider[o.Resource.Provider] == nil {
-			continue
-		}
-		s := d.byProvider[o.Resource.Provider]
-		if other, ok := places.byNamespace[homeOf(o)]; ok && other != s {
-			s = nil
-		}
-		places.byNamespace[homeOf(o)] = s
-	}
-	if len(distinct) == 1 {
-		places.only = d.byProvider[providers[0]]
-	}
-	for _, side := range u.sides() {
-		d.stacks[side] = places
-	}
-}
-
-// freeName prefers name, then other unless that is an expression, then name with a number.
-func (d *directory) freeName(name, other string, guessed bool) string {
-	if d.byName[name] != nil && !guessed {
-		name = other
-	}
-	free := name
-	for n := 2; d.byName[free] != nil; n++ {
-		free = fmt.Sprintf("%s-%d", name, n)
-	}
-	return free
 }
 
 // homeOf gives the namespace that an object is in, or is.
@@ -234,76 +169,4 @@ func (d *directory) siteOf(u *unit, r *Resource, o *Object) *site {
 		s, d.drifter = d.adrift, cmp.Or(d.drifter, u)
 	}
 	return s.final()
-}
-
-// settle joins what names no cluster to the one that it must be, or that the user chose.
-func (d *directory) settle(chosen string) (warnings diag.List, err error) {
-	remaining := func() []*site {
-		return slices.DeleteFunc(slices.Clone(d.sites), func(s *site) bool { return s.merged != nil })
-	}
-	target := d.byName[chosen]
-	if chosen == "" {
-		target = nil
-	}
-	if chosen != "" && (target == nil || target.guessed == nil) {
-		for _, s := range remaining() {
-			if s.guessed != nil {
-				if target == nil {
-					target = d.declared(chosen)
-				}
-				s.merged = target
-			}
-		}
-	}
-	// An unnamed stack that gives no address is no more specific than a manifest.
-	if sites, unnamed := remaining(), d.byName[""]; len(sites) == 2 && unnamed != nil && !unnamed.located {
-		if other := sites[1-slices.Index(sites, unnamed)]; !other.declared {
-			unnamed.merged = other
-		}
-	}
-	sites := remaining()
-	switch {
-	case len(sites) == 0:
-		target = d.newSite(chosen)
-	case len(sites) == 1 && target == nil && (chosen == "" || sites[0].name == ""):
-		if target = sites[0]; !target.declared || target.name == "" {
-			target.name = chosen
-		}
-	case target == nil && d.drifter != nil:
-		return nil, d.whichCluster(sites, chosen)
-	}
-	d.adrift.merged = target
-	for _, s := range sites {
-		if s.guessed != nil && len(sites) > 1 {
-			warnings = append(warnings, diag.Diagnostic{
-				Position: at(s.guessed.input.File, 0),
-				Summary:  fmt.Sprintf("a provider's address is not known, so it is taken for a cluster of its own, %q", s.name),
-				Fix:      "if it is another of the clusters, name that one with --cluster; any new name joins all such providers",
-			})
-		}
-	}
-	return warnings, nil
-}
-
-func (d *directory) whichCluster(sites []*site, chosen string) error {
-	var names, quoted []string
-	for _, s := range sites {
-		names = append(names, s.name)
-	}
-	slices.Sort(names)
-	for _, name := range names {
-		quoted = append(quoted, fmt.Sprintf("%q", name))
-	}
-	if names[0] == "" {
-		quoted[0] = "one with no name (give it a Cluster.Name)"
-	}
-	list := strings.Join(quoted, ", ")
-	if chosen != "" {
-		return diag.Diagnostic{Summary: fmt.Sprintf("the input has no cluster %q", chosen), Fix: cmp.Or(diag.DidYouMean(chosen, names), "it has "+list)}
-	}
-	return diag.Diagnostic{
-		Position: at(d.drifter.input.File, 0),
-		Summary:  "it does not say which cluster its objects are in, and there are several: " + list,
-		Fix:      "choose one with --cluster",
-	}
 }

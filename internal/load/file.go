@@ -20,25 +20,7 @@ const (
 	found origin = false
 )
 
-const (
-	helmFix      = "pipe the output of helm template into paddock, with - as the input"
-	kustomizeFix = "pipe the output of kubectl kustomize into paddock, with - as the input"
-	planFix      = "give Paddock the plan: terraform plan -out=plan && terraform show -json plan > plan.json"
-)
-
-var (
-	looksLikeJSON = regexp.MustCompile(`^\s*(/[/*]|(\[\s*)?(\{\s*["}/]|\]\s*$))`)
-	hclBlock      = regexp.MustCompile(`(?m)^(terraform|locals|(resource|data|module|provider|variable|output)( +"[\w-]+")+) *\{`)
-	planText      = regexp.MustCompile(`Terraform (will perform|used the selected providers)|OpenTofu (will perform|used the selected providers)`)
-	// A template that starts a line, or follows a key or a dash, with no quote before it.
-	templateAction = regexp.MustCompile(`(?m)^[^#"'\n]*\{\{`)
-)
-
-func isHCL(name string) bool { return filepath.Ext(name) == ".tf" || filepath.Ext(name) == ".tofu" }
-
-func hclProblem(name string) diag.Diagnostic {
-	return diag.Diagnostic{Position: at(name, 1), Summary: "Terraform's native syntax is not read", Fix: planFix}
-}
+var looksLikeJSON = regexp.MustCompile(`^\s*(/[/*]|(\[\s*)?(\{\s*["}/]|\]\s*$))`)
 
 // file tells a file's format from its content, and reads it.
 func (l *loader) file(name string, data []byte, how origin) {
@@ -126,54 +108,10 @@ func (l *loader) yamlFile(name string, text []byte, how origin) {
 			return
 		} else if err != nil {
 			r.problems = append(r.problems, diag.Diagnostic{Position: at(name, err.Line), Summary: err.Summary, Fix: err.Fix})
-			r.malformed = true
+			r.unparsed = true
 			break
 		}
 		r.document(node, implied{})
 	}
 	r.finish(text, how)
-}
-
-// explain finds a better thing to say of a file that failed, or held nothing: what it really is.
-func explain(name string, text []byte, failed bool) (diag.Diagnostic, bool) {
-	if span := planText.FindIndex(text); span != nil {
-		return diag.Diagnostic{Position: at(name, document.LineAt(text, span[0])), Summary: "this is a plan as people read it", Fix: planFix}, true
-	}
-	if span := hclBlock.FindIndex(text); span != nil {
-		problem := hclProblem(name)
-		problem.Position.Line = document.LineAt(text, span[0])
-		return problem, true
-	}
-	if !failed {
-		return diag.Diagnostic{}, false
-	}
-	for _, span := range templateAction.FindAllIndex(text, -1) {
-		if line := document.LineAt(text, span[0]); !inBlockScalar(text, span[0]) {
-			return templateProblem(at(name, line)), true
-		}
-	}
-	return diag.Diagnostic{}, false
-}
-
-func templateProblem(where diag.Position) diag.Diagnostic {
-	return diag.Diagnostic{Position: where, Summary: "this is a template that has not been rendered", Fix: helmFix}
-}
-
-var blockScalarHeader = regexp.MustCompile(`[:-] +[|>][-+0-9]* *(#.*)?$`)
-
-// inBlockScalar reports whether the line at an offset is text under a "|" or a ">", where rendered
-// manifests keep templates of their own, such as Prometheus's.
-func inBlockScalar(text []byte, start int) bool {
-	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
-	for depth := indent(text[start:]); depth > 0 && start > 0; {
-		end := start - 1
-		start = bytes.LastIndexByte(text[:end], '\n') + 1
-		if line := text[start:end]; indent(line) < min(depth, len(line)) {
-			if blockScalarHeader.Match(line) {
-				return true
-			}
-			depth = indent(line)
-		}
-	}
-	return false
 }

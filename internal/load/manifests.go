@@ -18,8 +18,8 @@ type manifests struct {
 	// recognized says that some document was Kubernetes', be it only an empty list, and unrecognized
 	// that some document was not.
 	recognized, unrecognized bool
-	// malformed says that a template could be the cause of the problems.
-	malformed bool
+	// unparsed says that the file has a syntax error.
+	unparsed bool
 }
 
 func (l *loader) newManifests(name string) *manifests {
@@ -73,7 +73,6 @@ func (r *manifests) document(node *yaml.Node, outer implied) {
 		r.recognized = true
 		r.document(items, inner)
 	case kind == "" && document.Child(node, "metadata") != nil && (apiVersion != "" || document.Child(node, "spec") != nil):
-		r.malformed = true
 		r.fail(where, "", "the object has no kind", `add "kind:" beside "metadata:"`)
 	case kind == "" || apiVersion == "" && document.Child(node, "metadata") == nil:
 		r.unrecognized = true
@@ -81,9 +80,7 @@ func (r *manifests) document(node *yaml.Node, outer implied) {
 		r.unrecognized = true
 	default:
 		r.recognized = true
-		problems := len(r.problems)
 		r.manifest(node, apiVersion, kind, where, nil)
-		r.malformed = r.malformed || len(r.problems) > problems
 	}
 }
 
@@ -106,7 +103,7 @@ func (r *manifests) joined(node *yaml.Node) bool {
 func (r *manifests) finish(text []byte, how origin) {
 	l, name := r.loader, r.input.File
 	if r.problems != nil || !r.recognized && how == named {
-		if better, ok := explain(name, text, r.malformed); ok {
+		if better, ok := r.whatItIs(text); ok {
 			r.problems = diag.List{better}
 		}
 	}

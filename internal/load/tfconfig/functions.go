@@ -7,12 +7,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
 	"net"
 	"slices"
 	"strings"
 
 	"github.com/apparentlymart/go-cidr/cidr"
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
@@ -64,6 +66,9 @@ var functions = map[string]function.Function{
 	"cidrhost":   newFunction(cidrHost, cty.String, cty.Number),
 	"cidrsubnet": newFunction(cidrSubnet, cty.String, cty.Number, cty.Number),
 }
+
+// Functions gives the names of the functions that are evaluated, sorted.
+func Functions() []string { return slices.Sorted(maps.Keys(functions)) }
 
 var anything = cty.DynamicPseudoType
 
@@ -137,7 +142,7 @@ func lookup(args []cty.Value) (cty.Value, error) {
 	if err != nil || !entries.IsKnown() || !key.IsKnown() {
 		return cty.DynamicVal.WithMarks(marks, keyMarks), err
 	}
-	if value, ok := entries.AsValueMap()[key.AsString()]; ok {
+	if value, problems := hcl.Index(entries, key, nil); !problems.HasErrors() {
 		return value.WithMarks(marks, keyMarks), nil
 	}
 	if len(args) < 3 {

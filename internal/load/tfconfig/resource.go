@@ -1,11 +1,12 @@
 package tfconfig
 
 import (
+	"encoding/json"
 	"maps"
-	"reflect"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/paddock-cdk/paddock/internal/load/document"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
@@ -134,6 +135,8 @@ func complete(schema *tfblock.Schema, body map[string]any, why string) map[strin
 			whole[name] = tfblock.Unknown{Reason: ReasonSensitive}
 		} else if whole[name] == nil {
 			whole[name] = tfblock.Unknown{Reason: why}
+		} else {
+			whole[name] = conform(whole[name], attribute)
 		}
 	}
 	for name, nested := range schema.Blocks {
@@ -143,11 +146,25 @@ func complete(schema *tfblock.Schema, body map[string]any, why string) map[strin
 		}
 		completed := make([]any, len(items))
 		for i, item := range items {
-			if completed[i] = item; reflect.TypeOf(item) == reflect.TypeOf(body) {
-				completed[i] = complete(nested.Schema, item.(map[string]any), why)
+			completed[i] = item
+			if inner, ok := item.(map[string]any); ok {
+				completed[i] = complete(nested.Schema, inner, why)
 			}
 		}
 		whole[name] = completed
 	}
 	return whole
+}
+
+// conform converts a value to its attribute's type, as Terraform does: port = 80 is read back as "80".
+func conform(value any, attribute tfblock.Attribute) any {
+	var want cty.Type
+	if spelling, err := json.Marshal(attribute.Type); err != nil || want.UnmarshalJSON(spelling) != nil {
+		return value
+	}
+	converted, err := convert.Convert(typed(value), want)
+	if err != nil {
+		return value
+	}
+	return plain(converted, ReasonApply)
 }
