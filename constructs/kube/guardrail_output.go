@@ -58,7 +58,7 @@ func (p *project) judgeOutput(outdir string) (problems diag.List) {
 // printNotes cannot use the manifest, whose notes CDKTF has gathered by now.
 func printNotes(notes diag.List) {
 	out := os.Stderr
-	// The cdktf CLI sets this, and shows an app's standard error only if the app fails.
+	// The cdktf CLI sets this, and shows whatever an app writes to standard error as an error.
 	if os.Getenv("CDKTF_CONTEXT_JSON") != "" {
 		out = os.Stdout
 	}

@@ -33,7 +33,7 @@ func guardrailNotes(t *testing.T, build func(app cdktf.App)) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	appIn(t.TempDir()) // Node must not inherit the file.
 	stderr := os.Stderr
 	defer func() { os.Stderr = stderr }()

@@ -120,7 +120,7 @@ func readOptionFile(flag, path string) (string, error) {
 	var data []byte
 	file, err := os.Open(path)
 	if err == nil {
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		data, err = io.ReadAll(io.LimitReader(file, maxOptionFile+1))
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {

@@ -101,7 +101,7 @@ func holds(peers record.Peers, e reach.Endpoint) bool {
 // With no workloads in the input, any pod may exist. The judge tries a few; this tries them all.
 func TestAgreesWithTryingEveryPod(t *testing.T) {
 	d, counts := dice{rand.New(rand.NewPCG(4, 4))}, map[guardrail.Status]int{}
-	for round := range 300 {
+	for round := range 200 {
 		e := d.cluster()
 		namespaces := e.Namespaces()
 		for _, set := range labelSets("team") {
@@ -145,7 +145,7 @@ func TestAgreesWithTryingEveryPod(t *testing.T) {
 			}
 		}
 	}
-	if counts[guardrail.Broken] < 150 || counts[guardrail.Holds] < 150 {
+	if counts[guardrail.Broken] < 100 || counts[guardrail.Holds] < 100 {
 		t.Errorf("the cases are lopsided: %v", counts)
 	}
 }

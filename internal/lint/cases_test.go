@@ -120,7 +120,7 @@ var others = []scenario{
 	{"label under another key", shop + admit("shop/p", "db", "podSelector: {matchLabels: {app.kubernetes.io/name: web}}", ""), want("warning unmatched-selector " + p)},
 	{"misspelt namespace", shop + namespace("billing", "") + admit("shop/p", "web", in("biling"), ""), want("warning unmatched-selector " + p)},
 	{"sibling namespace", shop + namespace("team-a", "") + admit("shop/p", "web", in("team-b"), ""), nil},
-	{"misspelt namespace label", shop + namespace("ops", "team: platform") + admit("shop/p", "web", "namespaceSelector: {matchLabels: {team: platfrom}}", ""),
+	{"misspelt namespace label", shop + namespace("ops", "team: platform") + admit("shop/p", "web", "namespaceSelector: {matchLabels: {team: pltform}}", ""),
 		want("warning unmatched-selector " + p)},
 	{"namespace label that nothing has", shop + namespace("ops", "") + admit("shop/p", "web", "namespaceSelector: {matchLabels: {team: red}}", ""),
 		want("note unmatched-selector " + p)},

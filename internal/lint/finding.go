@@ -34,8 +34,10 @@ type Finding struct {
 	Check    *Check
 	Severity Severity
 	Cluster  string
-	// Diagnostic's position is the Go line when the input knows it, and else the input's own.
-	diag.Diagnostic
+	// Position is the Go line when the input knows it, and else the input's own.
+	Position diag.Position
+	// Subject, Summary and Fix are as in a diag.Diagnostic.
+	Subject, Summary, Fix string
 	// Construct is the path of the construct that declared the subject, if any.
 	Construct string
 	// Related holds further places that have a part in it.

@@ -77,8 +77,7 @@ func (l *linter) report(check *Check, s subject, key, format string, arguments .
 	}
 	f := &Finding{
 		ID: newID(check, l.engine.Cluster.Name, s.name, key), Check: check, Severity: check.Severity, Cluster: l.engine.Cluster.Name,
-		Diagnostic: diag.Diagnostic{Position: s.position, Subject: s.name, Summary: plain.Replace(summary), Fix: plain.Replace(fix)},
-		Construct:  s.construct,
+		Position: s.position, Subject: s.name, Summary: plain.Replace(summary), Fix: plain.Replace(fix), Construct: s.construct,
 	}
 	if f.Position.File == "" {
 		f.Position.File = l.recordFile()
