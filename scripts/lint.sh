@@ -23,9 +23,9 @@ echo "shellcheck"
 shellcheck scripts/*.sh .ci/run
 
 echo "oxlint"
-.tools/npm/lint/node_modules/.bin/oxlint --deny-warnings --ignore-pattern '**/dagre/**' scripts internal __tests__
+.tools/npm/lint/node_modules/.bin/oxlint --deny-warnings --ignore-pattern '**/dagre/**' scripts internal constructs __tests__
 
 echo "tsc"
-for project in scripts/generate internal/render/web internal/bench/cdk8s; do
+for project in scripts/generate internal/render/web internal/bench/cdk8s constructs/kube/internal/builder; do
 	.tools/npm/generate/node_modules/typescript/bin/tsc --project "$project"
 done

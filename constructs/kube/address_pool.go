@@ -131,7 +131,7 @@ func (s *Service) leavePoolAnnotation() {
 	for _, prefix := range []string{metalLBPrefix, newerMetalLBPrefix} {
 		ignored = append(ignored, `metadata[0].annotations["`+prefix+`ip-allocated-from-pool"]`)
 	}
-	binding := s.resource.binding
+	binding := s.resource.binding()
 	own := binding.Lifecycle()
 	if own == nil {
 		// Not an override, which would replace one of the user's.

@@ -6,16 +6,15 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/aws/jsii-runtime-go"
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/paddock-cdk/paddock/generated/kubernetes/networkpolicyv1"
+	"github.com/paddock-cdk/paddock/constructs/kube/internal/builder"
 )
 
 // bindPolicy writes a network policy that takes part in the stack's make-before-break order.
 func bindPolicy(o *object, d draft) *resource {
-	r := bind(o, d, networkpolicyv1.NewNetworkPolicyV1)
-	r.binding.AddOverride(jsii.String("lifecycle.create_before_destroy"), true)
+	d.settings = append(d.settings, builder.Override{Path: "lifecycle.create_before_destroy", Value: true})
+	r := bind(o, d)
 	// Any policy closes the pods that it selects, so a Permissive namespace's allow-all goes in first.
 	namespace := o.namespace
 	if d.in != nil {

@@ -2,18 +2,15 @@ package kube
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/paddock-cdk/paddock/constructs/kube/internal/builder"
 	"github.com/paddock-cdk/paddock/internal/diag"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 	"github.com/paddock-cdk/paddock/internal/tftext"
@@ -23,15 +20,16 @@ import (
 type resource struct {
 	owner   *object
 	object  tfblock.Object
-	binding cdktf.TerraformResource
+	handle  builder.Handle
+	fetched cdktf.TerraformResource
 	kind    string
 	// importID is "namespace/name", or the name alone for a cluster-wide object.
-	importID      string
-	resourceType  string
-	logicalID     string
-	needs         []*resource
-	provider      cdktf.TerraformProvider
-	ignoreChanges []string
+	importID     string
+	resourceType string
+	logicalID    string
+	needs        []*resource
+	provider     cdktf.TerraformProvider
+	hasTokens    bool
 	// ofRules marks a policy whose source is found through its rules.
 	ofRules bool
 	// handedOut is set once the user has the binding, and may have changed it.
@@ -40,13 +38,12 @@ type resource struct {
 
 func (r *resource) address() string { return r.resourceType + "." + r.logicalID }
 
-// after has the resource applied after others.
-func (r *resource) after(others []*resource) {
-	for _, other := range others {
-		if !slices.Contains(r.needs, other) {
-			r.needs = append(r.needs, other)
-		}
+// binding is fetched on first use, which for most resources never comes.
+func (r *resource) binding() cdktf.TerraformResource {
+	if r.fetched == nil {
+		r.fetched = r.handle.Binding()
 	}
+	return r.fetched
 }
 
 // draft is a Kubernetes object on its way to a binding.
@@ -60,13 +57,15 @@ type draft struct {
 	adjust func(tfblock.Block)
 	// overrides holds the dotted paths of the blocks that the typed binding cannot carry.
 	overrides []string
+	// settings are further overrides, as they are to be written.
+	settings []builder.Override
 	// dependsOn is the user's; Paddock's own order is in resource.needs.
 	dependsOn []cdktf.ITerraformDependable
 	adopt     bool
 }
 
-// bind writes a draft through its typed binding. create is the binding's constructor.
-func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(constructs.Construct, *string, *C) R) *resource {
+// bind writes a draft through its typed binding.
+func bind(o *object, d draft) *resource {
 	in := &o.place
 	if d.in != nil {
 		in = d.in
@@ -83,28 +82,33 @@ func bind[C any, R cdktf.TerraformResource](o *object, d draft, create func(cons
 	if missing := resourceType.Schema().Complete(block); missing != nil && !o.faulty() {
 		o.errorf("the Kubernetes provider needs %s; give it a value", list(missing))
 	}
+	tokensBefore := o.tokens
 	o.escape(block)
-	overrides := make([]any, len(d.overrides))
-	for i, path := range d.overrides {
+	overrides := d.settings
+	for _, path := range d.overrides {
 		steps := strings.Split(path, ".")
 		parent, name := block.Child(steps[:len(steps)-1]...), steps[len(steps)-1]
-		overrides[i] = parent[name]
+		overrides = append(overrides, builder.Override{Path: path, Value: parent[name]})
 		delete(parent, name)
 	}
 
-	r := &resource{owner: o, object: d.object, kind: resourceType.Kind.Kind, resourceType: resourceType.Name}
-	id, config := cmp.Or(d.id, "Resource"), typedConfig[C](block)
-	if r.handedOut = len(d.dependsOn) > 0; r.handedOut {
-		reflect.ValueOf(config).Elem().FieldByName("DependsOn").Set(reflect.ValueOf(&d.dependsOn))
+	name, namespace := cmp.Or(d.object.GetName(), o.name), d.object.GetNamespace()
+	r := &resource{
+		hasTokens: o.tokens > tokensBefore,
+		owner:     o, object: d.object, kind: resourceType.Kind.Kind, resourceType: resourceType.Name,
+		importID: strings.TrimPrefix(namespace+"/"+name, "/"), logicalID: logicalID(namespace, name),
 	}
-	refusal := attempt(func() { r.binding = create(in.self, &id, config) })
+	id := cmp.Or(d.id, "Resource")
+	request := builder.Request{Type: r.resourceType, ID: id, LogicalID: r.logicalID, Block: block, Overrides: overrides, DependsOn: d.dependsOn}
+	refusal := attempt(func() { r.handle = builder.Create(in.self, request) })
 	if refusal != nil {
-		r.binding = create(in.self, jsii.String(fmt.Sprintf("%s-%d", *o.project.spareID(), len(in.stack.resources))), config)
+		if !strings.Contains(refusal.Error(), "already a Construct") {
+			o.errorf("%s", firstLine(refusal))
+		}
+		request.ID = fmt.Sprintf("%s-%d", *o.project.spareID(), len(in.stack.resources))
+		r.handle = builder.Create(in.self, request)
 	}
-	for i, path := range d.overrides {
-		r.binding.AddOverride(&path, overrides[i])
-	}
-	in.stack.add(r, d.object, in.namespace)
+	in.stack.add(r, name, in.namespace)
 	// An id that repeats here is mostly a name that repeats, which add has just reported.
 	if refusal != nil && !o.faulty() {
 		o.errorf("the id %q is taken within %s; give the construct that took it another", id, in.path)
@@ -124,7 +128,7 @@ func (o *object) faulty() bool {
 func handOut[R cdktf.TerraformResource](r *resource) (binding R) {
 	if r != nil {
 		r.handedOut = true
-		binding = r.binding.(R)
+		binding = r.binding().(R)
 	}
 	return binding
 }
@@ -141,6 +145,9 @@ func (o *object) escape(value any) any {
 		}
 		if !utf8.ValidString(v) {
 			o.errorf("a string is not valid UTF-8, which Terraform would corrupt; pass bytes as BinaryData")
+		}
+		if tftext.HasToken(v) {
+			o.tokens++
 		}
 		return tftext.Escape(v)
 	case map[string]string:
@@ -163,41 +170,6 @@ func (o *object) escape(value any) any {
 		for i, item := range v {
 			v[i] = o.escape(item)
 		}
-	}
-	return value
-}
-
-// typedConfig fills a binding's config, whose JSON names are the block's in camel case.
-func typedConfig[C any](block tfblock.Block) *C {
-	var config C
-	data, err := json.Marshal(camelCase(block))
-	if err == nil {
-		err = json.Unmarshal(data, &config)
-	}
-	if err != nil {
-		panic("the bindings do not fit the provider's schema, run make generate: " + err.Error())
-	}
-	return &config
-}
-
-func camelCase(value any) any {
-	switch v := value.(type) {
-	case tfblock.Block:
-		renamed := make(map[string]any, len(v))
-		for name, child := range v {
-			words := strings.Split(name, "_")
-			for i, word := range words[1:] {
-				words[i+1] = strings.ToUpper(word[:1]) + word[1:]
-			}
-			renamed[strings.Join(words, "")] = camelCase(child)
-		}
-		return renamed
-	case []tfblock.Block:
-		items := make([]any, len(v))
-		for i, child := range v {
-			items[i] = camelCase(child)
-		}
-		return items
 	}
 	return value
 }

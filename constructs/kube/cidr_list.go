@@ -38,7 +38,7 @@ func bindPeers(o *object, d draft) *resource {
 		}
 	}
 	r := bindPolicy(o, d)
-	r.binding.AddOverride(jsii.String("lifecycle.precondition"), preconditions)
+	r.binding().AddOverride(jsii.String("lifecycle.precondition"), preconditions)
 	return r
 }
 

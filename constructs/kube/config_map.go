@@ -43,7 +43,7 @@ func NewConfigMap(scope constructs.Construct, id string, props ConfigMapProps) *
 	c.hold(props.Data, props.BinaryData)
 	c.check(func(p *apicheck.Problems) { p.Data(props.Data, props.BinaryData) })
 	object := &corev1.ConfigMap{ObjectMeta: c.namespacedMetadata(props.Labels, props.Annotations), Data: props.Data, BinaryData: props.BinaryData}
-	c.resource = bind(&c.object, draft{object: object, adopt: props.Adopt}, configmapv1.NewConfigMapV1)
+	c.resource = bind(&c.object, draft{object: object, adopt: props.Adopt})
 	return c
 }
 

@@ -47,7 +47,7 @@ func (c *content) version() string {
 	}
 	values := make([]string, len(c.attributes))
 	for i, attribute := range c.attributes {
-		values[i] = *c.resource.binding.GetStringAttribute(&attribute)
+		values[i] = *c.resource.binding().GetStringAttribute(&attribute)
 	}
 	hash := "sha256(jsonencode([" + strings.Join(values, ", ") + "]))"
 	if !c.secret {

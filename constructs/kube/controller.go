@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/paddock-cdk/paddock/constructs/kube/internal/builder"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/record"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
@@ -109,12 +110,14 @@ func (c *controller) labelSelector() *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchLabels: c.selector}
 }
 
-// bindController writes a workload, with its pod template at templatePath. wait is the provider's
+// bind writes a workload, with its pod template at templatePath. wait is the provider's
 // argument that makes an apply wait for the pods, if it has one.
-func bindController[C any, R cdktf.TerraformResource](
-	c *controller, object tfblock.Object, templatePath, wait string, create func(constructs.Construct, *string, *C) R,
-) {
-	c.resource = bind(&c.object, draft{object: object, adopt: c.adopt, dependsOn: c.dependsOn, overrides: []string{templatePath}, adjust: func(block tfblock.Block) {
+func (c *controller) bind(object tfblock.Object, templatePath, wait string) {
+	d := draft{object: object, adopt: c.adopt, dependsOn: c.dependsOn, overrides: []string{templatePath}}
+	if wait == waitForRollout {
+		d.settings = []builder.Override{{Path: ignoreChanges, Value: []string{restartedAt}}}
+	}
+	d.adjust = func(block tfblock.Block) {
 		if wait != "" {
 			block[wait] = !c.cluster().NoWait
 		}
@@ -132,14 +135,17 @@ func bindController[C any, R cdktf.TerraformResource](
 				}
 			}
 		}
-	}}, create)
-	c.resource.after(c.needs)
-	if wait == waitForRollout {
-		c.resource.ignore(`spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]`)
 	}
+	c.resource = bind(&c.object, d)
+	c.resource.needs = append(c.resource.needs, c.needs...)
 }
 
-const waitForRollout = "wait_for_rollout"
+const (
+	waitForRollout = "wait_for_rollout"
+	ignoreChanges  = "lifecycle.ignore_changes"
+	// restartedAt is what kubectl rollout restart sets.
+	restartedAt = `spec[0].template[0].metadata[0].annotations["kubectl.kubernetes.io/restartedAt"]`
+)
 
 // checkOverlap refuses a selector that takes in another workload's pods, as its rules would too.
 func (c *controller) checkOverlap() {

@@ -87,7 +87,7 @@ func NewCronJob(scope constructs.Construct, id string, props CronJobProps) *Cron
 			Spec:       c.jobSpec(props.Retries, props.Completions, props.Parallelism, props.Deadline),
 		},
 	}
-	bindController(&c.controller, &batchv1.CronJob{ObjectMeta: c.meta, Spec: spec}, "spec.job_template.spec.template", "", cronjobv1.NewCronJobV1)
+	c.bind(&batchv1.CronJob{ObjectMeta: c.meta, Spec: spec}, "spec.job_template.spec.template", "")
 	return c
 }
 

@@ -55,7 +55,7 @@ func NewDaemonSet(scope constructs.Construct, id string, props DaemonSetProps) *
 		Type:          appsv1.RollingUpdateDaemonSetStrategyType,
 		RollingUpdate: &appsv1.RollingUpdateDaemonSet{MaxUnavailable: podCount(props.MaxUnavailable, "1")},
 	}}
-	bindController(&d.controller, &appsv1.DaemonSet{ObjectMeta: d.meta, Spec: spec}, "spec.template", waitForRollout, daemonsetv1.NewDaemonSetV1)
+	d.bind(&appsv1.DaemonSet{ObjectMeta: d.meta, Spec: spec}, "spec.template", waitForRollout)
 	return d
 }
 

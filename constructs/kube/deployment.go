@@ -81,7 +81,7 @@ func NewDeployment(scope constructs.Construct, id string, props DeploymentProps)
 		}
 	})
 	d.fixedReplicas = props.Replicas != nil
-	bindController(&d.controller, &appsv1.Deployment{ObjectMeta: d.meta, Spec: spec}, "spec.template", waitForRollout, deploymentv1.NewDeploymentV1)
+	d.bind(&appsv1.Deployment{ObjectMeta: d.meta, Spec: spec}, "spec.template", waitForRollout)
 	return d
 }
 

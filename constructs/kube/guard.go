@@ -25,7 +25,7 @@ func (s *stack) protect(r *resource, lifted bool) {
 	if !lifted {
 		// This catches a replacement, such as of a claim that shrinks. It vanishes with the resource's
 		// block, so guard catches renames and removals.
-		r.binding.AddOverride(jsii.String("lifecycle.prevent_destroy"), true)
+		r.binding().AddOverride(jsii.String("lifecycle.prevent_destroy"), true)
 	}
 }
 

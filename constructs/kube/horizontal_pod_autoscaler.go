@@ -61,7 +61,7 @@ func NewHorizontalPodAutoscaler(scope constructs.Construct, id string, props Hor
 	a.check(func(p *apicheck.Problems) { p.Autoscaler(&spec) })
 	target := a.scale(props.Workload, &spec)
 	object := &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: a.namespacedMetadata(props.Labels, props.Annotations), Spec: spec}
-	a.resource = bind(&a.object, draft{object: object, adopt: props.Adopt}, horizontalpodautoscalerv2.NewHorizontalPodAutoscalerV2)
+	a.resource = bind(&a.object, draft{object: object, adopt: props.Adopt})
 	if target != nil && target.stack == a.stack {
 		a.resource.needs = append(a.resource.needs, target.resource)
 	}
@@ -108,9 +108,9 @@ func (a *HorizontalPodAutoscaler) scale(given Workload, spec *autoscalingv2.Hori
 			}
 		}
 	}
-	target.resource.ignore("spec[0].replicas")
+	target.resource.binding().AddOverride(jsii.String(ignoreChanges), []string{restartedAt, "spec[0].replicas"})
 	if !target.fixedReplicas {
-		target.resource.binding.AddOverride(jsii.String("spec.replicas"), strconv.Itoa(int(*spec.MinReplicas)))
+		target.resource.binding().AddOverride(jsii.String("spec.replicas"), strconv.Itoa(int(*spec.MinReplicas)))
 	}
 	return target
 }

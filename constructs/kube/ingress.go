@@ -130,8 +130,8 @@ func NewIngress(scope constructs.Construct, id string, props IngressProps) *Ingr
 	}
 	in.check(func(p *apicheck.Problems) { p.Ingress(&spec) })
 	object := &networkingv1.Ingress{ObjectMeta: in.namespacedMetadata(props.Labels, props.Annotations), Spec: spec}
-	in.resource = bind(&in.object, draft{object: object, adopt: props.Adopt}, ingressv1.NewIngressV1)
-	in.resource.after(needs)
+	in.resource = bind(&in.object, draft{object: object, adopt: props.Adopt})
+	in.resource.needs = append(in.resource.needs, needs...)
 	return in
 }
 

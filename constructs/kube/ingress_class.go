@@ -94,7 +94,7 @@ func NewIngressClass(scope constructs.Construct, id string, props IngressClassPr
 		class.Annotations = merged(class.Annotations, map[string]string{networkingv1.AnnotationIsDefaultIngressClass: "true"})
 	}
 	c.check(func(p *apicheck.Problems) { p.IngressClass(&class.Spec) })
-	c.resource = bind(&c.object, draft{object: class, adopt: props.Adopt}, ingressclassv1.NewIngressClassV1)
+	c.resource = bind(&c.object, draft{object: class, adopt: props.Adopt})
 	return c
 }
 

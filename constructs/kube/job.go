@@ -55,7 +55,7 @@ func NewJob(scope constructs.Construct, id string, props JobProps) *Job {
 		pod: props.Pod, dependsOn: props.DependsOn, adopt: props.Adopt,
 	})
 	spec := j.jobSpec(props.Retries, props.Completions, props.Parallelism, props.Deadline)
-	bindController(&j.controller, &batchv1.Job{ObjectMeta: j.meta, Spec: spec}, "spec.template", "wait_for_completion", jobv1.NewJobV1)
+	j.bind(&batchv1.Job{ObjectMeta: j.meta, Spec: spec}, "spec.template", "wait_for_completion")
 	j.replaceOnChange(spec)
 	return j
 }
@@ -70,7 +70,7 @@ func (j *Job) replaceOnChange(spec batchv1.JobSpec) {
 	}
 	id := "paddock_run_" + j.resource.logicalID
 	j.trigger(id, triggers)
-	j.resource.binding.AddOverride(jsii.String("lifecycle.replace_triggered_by"), []string{"terraform_data." + id})
+	j.resource.binding().AddOverride(jsii.String("lifecycle.replace_triggered_by"), []string{"terraform_data." + id})
 }
 
 // Resource gives the Job's binding. Its pod template is an override, at "spec.template".

@@ -12,7 +12,6 @@ import (
 	"github.com/paddock-cdk/paddock/generated/kubernetes/networkpolicyv1"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/record"
-	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
 // Layout says how the rules that land in a namespace are packed into policies. Both layouts allow the
@@ -120,7 +119,7 @@ func (p *policy) write() {
 			visit(handOut[networkpolicyv1.NetworkPolicyV1](r))
 		}
 	}
-	if r.handedOut || tftext.HasToken(object.String()) {
+	if r.handedOut || r.hasTokens {
 		n.stack.prepareAgain = true
 	}
 }

@@ -130,7 +130,7 @@ func (n *Namespace) build(props NamespaceProps) {
 		n.claim("Namespace", "", n.name)
 	default:
 		meta.Labels = merged(meta.Labels, n.podSecurity.labels())
-		n.resource = bind(&n.object, draft{object: &corev1.Namespace{ObjectMeta: meta}, adopt: props.Adopt}, namespacev1.NewNamespaceV1)
+		n.resource = bind(&n.object, draft{object: &corev1.Namespace{ObjectMeta: meta}, adopt: props.Adopt})
 		n.stack.protect(n.resource, props.AllowDestroy)
 		n.ready = []*resource{n.resource}
 	}
@@ -207,7 +207,7 @@ func (n *Namespace) Cluster() Cluster { return n.location }
 // the rules, which wait for nothing and so are never held up by a rollout.
 func (n *Namespace) NetworkReady() cdktf.ITerraformDependable {
 	if len(n.ready) > 0 {
-		return n.ready[len(n.ready)-1].binding
+		return n.ready[len(n.ready)-1].binding()
 	}
 	if n.nothing == nil {
 		nothing := cdktf.NewDataResource(n.self, jsii.String("NetworkReady"), nil)

@@ -26,6 +26,8 @@ type object struct {
 	name string
 	// standIns maps the amounts that stand for tokens to those tokens.
 	standIns map[string]string
+	// tokens counts the strings with tokens that escape has seen.
+	tokens int
 }
 
 // Name gives the Kubernetes name: the Name prop, or else the construct's path below its namespace.

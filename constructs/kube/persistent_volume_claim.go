@@ -58,7 +58,7 @@ func NewPersistentVolumeClaim(scope constructs.Construct, id string, props Persi
 	}
 	// Most classes bind a claim only once a pod uses it, and that pod waits for the claim.
 	noWait := func(block tfblock.Block) { block["wait_until_bound"] = false }
-	c.resource = bind(&c.object, draft{object: object, adopt: props.Adopt, adjust: noWait}, persistentvolumeclaimv1.NewPersistentVolumeClaimV1)
+	c.resource = bind(&c.object, draft{object: object, adopt: props.Adopt, adjust: noWait})
 	c.stack.protect(c.resource, props.AllowDestroy || c.namespace.allowDestroy)
 	return c
 }

@@ -54,7 +54,7 @@ func NewPodDisruptionBudget(scope constructs.Construct, id string, props PodDisr
 		spec.MaxUnavailable = podCount(props.MaxUnavailable, "1")
 	}
 	object := &policyv1.PodDisruptionBudget{ObjectMeta: b.namespacedMetadata(props.Labels, props.Annotations), Spec: spec}
-	b.resource = bind(&b.object, draft{object: object, adopt: props.Adopt}, poddisruptionbudgetv1.NewPodDisruptionBudgetV1)
+	b.resource = bind(&b.object, draft{object: object, adopt: props.Adopt})
 	return b
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/provider"
 	"github.com/paddock-cdk/paddock/internal/record"
-	"github.com/paddock-cdk/paddock/internal/tfblock"
 )
 
 const (
@@ -50,17 +49,11 @@ func (p *Provider) build(props ProviderProps) {
 	p.location, p.key = cluster, strings.TrimSuffix(defaultProviderKey+"."+props.Alias, ".")
 	p.check(cluster.check)
 	p.checkAmongOthers(props.Alias)
-	block := tfblock.Block{}
-	for name, value := range map[string]string{
-		"alias": props.Alias, "config_path": cluster.Kubeconfig, "config_context": cluster.Context,
-		"host": cluster.Host, "cluster_ca_certificate": cluster.CACertificate, "token": cluster.Token,
-	} {
-		if value != "" {
-			block[name] = value
-		}
-	}
-	p.escape(block)
-	p.binding = provider.NewKubernetesProvider(p.self, jsii.String("Resource"), typedConfig[provider.KubernetesProviderConfig](block))
+	text := func(value string) *string { return optional(p.escape(value).(string)) }
+	p.binding = provider.NewKubernetesProvider(p.self, jsii.String("Resource"), &provider.KubernetesProviderConfig{
+		Alias: text(props.Alias), ConfigPath: text(cluster.Kubeconfig), ConfigContext: text(cluster.Context),
+		Host: text(cluster.Host), ClusterCaCertificate: text(cluster.CACertificate), Token: text(cluster.Token),
+	})
 	if exec := cluster.Exec; exec != nil {
 		// By override, because CDKTF turns every key of a provider's props to snake case, AWS_PROFILE too.
 		p.binding.AddOverride(jsii.String("exec"), []any{p.escape(map[string]any{
@@ -117,7 +110,7 @@ func (s *stack) checkProviders() {
 		case len(s.providerKeys) == 0:
 			r.owner.errorf("the stack %s has no Kubernetes provider; add one with kube.NewProvider, or use a NamespaceStack", s.path)
 			return
-		case r.provider == nil && (!r.handedOut || r.binding.Provider() == nil):
+		case r.provider == nil && (!r.handedOut || r.binding().Provider() == nil):
 			r.owner.errorf("every Kubernetes provider of the stack %s has an alias; set the namespace's Provider, or add one with no alias", s.path)
 			return
 		}

@@ -5,8 +5,6 @@ import (
 	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/paddock-cdk/paddock/generated/kubernetes/limitrangev1"
-	"github.com/paddock-cdk/paddock/generated/kubernetes/resourcequotav1"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/tftext"
 )
@@ -67,7 +65,7 @@ func (n *Namespace) limit(quota map[string]string, defaults Resources) {
 		n.quota = n.quantities("quota", quota)
 		n.check(func(p *apicheck.Problems) { p.Quota(n.quota) })
 		object := &corev1.ResourceQuota{ObjectMeta: meta, Spec: corev1.ResourceQuotaSpec{Hard: n.quota}}
-		n.becomeReady(bind(&n.object, draft{object: object, id: "Quota"}, resourcequotav1.NewResourceQuotaV1))
+		n.becomeReady(bind(&n.object, draft{object: object, id: "Quota"}))
 	}
 	if defaults == (Resources{}) {
 		return
@@ -83,5 +81,5 @@ func (n *Namespace) limit(quota map[string]string, defaults Resources) {
 	object := &corev1.LimitRange{ObjectMeta: meta, Spec: corev1.LimitRangeSpec{Limits: []corev1.LimitRangeItem{
 		{Type: corev1.LimitTypeContainer, Default: n.defaults.Limits, DefaultRequest: n.defaults.Requests},
 	}}}
-	n.becomeReady(bind(&n.object, draft{object: object, id: "Limits"}, limitrangev1.NewLimitRangeV1))
+	n.becomeReady(bind(&n.object, draft{object: object, id: "Limits"}))
 }

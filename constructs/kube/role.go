@@ -49,7 +49,7 @@ func NewRole(scope constructs.Construct, id string, props RoleProps) *Role {
 	r.declareInNamespace(r, scope, id)
 	if rules, create := r.permissions("Role", props); create {
 		object := &rbacv1.Role{ObjectMeta: r.namespacedMetadata(props.Labels, props.Annotations), Rules: rules}
-		r.resource = bind(&r.object, draft{object: object, adopt: props.Adopt}, rolev1.NewRoleV1)
+		r.resource = bind(&r.object, draft{object: object, adopt: props.Adopt})
 	}
 	return r
 }
@@ -80,7 +80,7 @@ func NewClusterRole(scope constructs.Construct, id string, props ClusterRoleProp
 	r.declare(r, scope, id)
 	if rules, create := r.permissions("ClusterRole", props); create {
 		object := &rbacv1.ClusterRole{ObjectMeta: r.metadata(props.Labels, props.Annotations), Rules: rules}
-		r.resource = bind(&r.object, draft{object: object, adopt: props.Adopt}, clusterrolev1.NewClusterRoleV1)
+		r.resource = bind(&r.object, draft{object: object, adopt: props.Adopt})
 	}
 	return r
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/clusterrolebindingv1"
@@ -44,7 +43,7 @@ func NewRoleBinding(scope constructs.Construct, id string, props RoleBindingProp
 	b.declareInNamespace(b, scope, id)
 	b.nameAs("RoleBinding", props.Name)
 	object := &rbacv1.RoleBinding{ObjectMeta: b.namespacedMetadata(props.Labels, props.Annotations)}
-	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, props, rolebindingv1.NewRoleBindingV1)
+	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, props)
 	return b
 }
 
@@ -68,7 +67,7 @@ func NewClusterRoleBinding(scope constructs.Construct, id string, props ClusterR
 		b.errorf("%s is a Role, which holds within one namespace; use a RoleBinding, or a ClusterRole", role.path)
 	}
 	object := &rbacv1.ClusterRoleBinding{ObjectMeta: b.metadata(props.Labels, props.Annotations)}
-	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, props, clusterrolebindingv1.NewClusterRoleBindingV1)
+	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, props)
 	return b
 }
 
@@ -78,10 +77,7 @@ func (b *ClusterRoleBinding) Resource() clusterrolebindingv1.ClusterRoleBindingV
 }
 
 // bindGrant fills in role and subjects, which point into object, and writes it.
-func bindGrant[C any, R cdktf.TerraformResource](
-	b *single, object tfblock.Object, role *rbacv1.RoleRef, subjects *[]rbacv1.Subject, props RoleBindingProps,
-	create func(constructs.Construct, *string, *C) R,
-) {
+func bindGrant(b *single, object tfblock.Object, role *rbacv1.RoleRef, subjects *[]rbacv1.Subject, props RoleBindingProps) {
 	var needs []*resource
 	if refer(&b.object, "Role", props.Role, &needs) {
 		*role = props.Role.roleRef()
@@ -109,8 +105,8 @@ func bindGrant[C any, R cdktf.TerraformResource](
 			block["dynamic"] = dynamic
 		}
 	}
-	b.resource = bind(&b.object, d, create)
-	b.resource.after(needs)
+	b.resource = bind(&b.object, d)
+	b.resource.needs = append(b.resource.needs, needs...)
 }
 
 func (o *object) subjectsOf(given []Subject) (all []rbacv1.Subject) {

@@ -57,7 +57,7 @@ func NewSecret(scope constructs.Construct, id string, props SecretProps) *Secret
 		p.Data(props.Data, props.BinaryData)
 		p.Secret(object)
 	})
-	s.resource = bind(&s.object, draft{object: object, adopt: props.Adopt}, secretv1.NewSecretV1)
+	s.resource = bind(&s.object, draft{object: object, adopt: props.Adopt})
 	return s
 }
 

@@ -118,7 +118,7 @@ func NewService(scope constructs.Construct, id string, props ServiceProps) *Serv
 	s.check(func(p *apicheck.Problems) { p.Service(&object.Spec) })
 	s.resource = bind(&s.object, draft{object: object, adopt: props.Adopt, adjust: func(block tfblock.Block) {
 		block["wait_for_load_balancer"] = !s.cluster().NoWait
-	}}, servicev1.NewServiceV1)
+	}})
 	restrict(s.resource)
 	return s
 }

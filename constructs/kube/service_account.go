@@ -42,7 +42,7 @@ func NewServiceAccount(scope constructs.Construct, id string, props ServiceAccou
 		a.errorf("Kubernetes creates the account named default itself; set Existing, or give another name")
 	}
 	object := &corev1.ServiceAccount{ObjectMeta: a.namespacedMetadata(props.Labels, props.Annotations), AutomountServiceAccountToken: new(false)}
-	a.resource = bind(&a.object, draft{object: object, adopt: props.Adopt}, serviceaccountv1.NewServiceAccountV1)
+	a.resource = bind(&a.object, draft{object: object, adopt: props.Adopt})
 	return a
 }
 

@@ -103,8 +103,8 @@ func restrictToLists(r *resource, ranges, lists []string) {
 		parts = append(parts, "tolist("+*cdktf.Token_AsString(cdktf.Token_AsAny([]string{cidrs}), nil)+")")
 	}
 	all := "concat(" + strings.Join(parts, ", ") + ")"
-	r.binding.AddOverride(jsii.String("spec.load_balancer_source_ranges"), "${"+all+"}")
-	r.binding.AddOverride(jsii.String("lifecycle.precondition"), []any{map[string]any{
+	r.binding().AddOverride(jsii.String("spec.load_balancer_source_ranges"), "${"+all+"}")
+	r.binding().AddOverride(jsii.String("lifecycle.precondition"), []any{map[string]any{
 		"condition":     "${length(" + all + ") > 0}",
 		"error_message": "The CIDRList of the Service " + r.importID + " is empty, which would let everyone in. Give it a CIDR.",
 	}})

@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,8 +9,8 @@ import (
 	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/paddock-cdk/paddock/constructs/kube/internal/builder"
 	"github.com/paddock-cdk/paddock/internal/record"
-	"github.com/paddock-cdk/paddock/internal/tfblock"
 )
 
 // stack is what Paddock keeps for one Terraform stack, the user's own or a NamespaceStack. As an element
@@ -83,13 +82,9 @@ func logicalID(namespace, name string) string {
 	return id
 }
 
-// add gives a new resource its address and its provider, and places it after its namespace.
-func (s *stack) add(r *resource, object tfblock.Object, namespace *Namespace) {
-	name := cmp.Or(object.GetName(), r.owner.name)
-	r.importID = strings.TrimPrefix(object.GetNamespace()+"/"+name, "/")
-	r.logicalID = logicalID(object.GetNamespace(), name)
-	r.binding.OverrideLogicalId(&r.logicalID)
-	free := r.owner.claim(r.kind, object.GetNamespace(), name)
+// add takes in a new resource, gives it its provider, and places it after its namespace.
+func (s *stack) add(r *resource, name string, namespace *Namespace) {
+	free := r.owner.claim(r.kind, r.object.GetNamespace(), name)
 	if other := s.addresses[r.address()]; free && other != nil {
 		r.owner.errorf("the Terraform address %s is also that of %s (%s); give one another Name, or another stack",
 			r.address(), other.owner.path, other.owner.at)
@@ -100,9 +95,9 @@ func (s *stack) add(r *resource, object tfblock.Object, namespace *Namespace) {
 		return
 	}
 	if r.provider = namespace.provider; r.provider != nil {
-		r.binding.SetProvider(r.provider)
+		r.binding().SetProvider(r.provider)
 	}
-	if object.GetNamespace() != "" && namespace.resource != nil {
+	if r.object.GetNamespace() != "" && namespace.resource != nil {
 		r.needs = append(r.needs, namespace.resource)
 	}
 }
@@ -122,7 +117,7 @@ func (s *stack) clusterOf(binding cdktf.TerraformProvider) *Cluster {
 func (s *stack) finish() {
 	for _, r := range s.resources {
 		if r.handedOut {
-			r.logicalID = *r.binding.FriendlyUniqueId()
+			r.logicalID = *r.binding().FriendlyUniqueId()
 		}
 	}
 	s.checkProviders()
@@ -131,12 +126,18 @@ func (s *stack) finish() {
 	if len(s.project.problems) > 0 {
 		return
 	}
+	order := map[builder.Handle][]string{}
 	for _, r := range s.resources {
-		r.finish()
+		for _, need := range r.needs {
+			if !slices.Contains(order[r.handle], need.address()) {
+				order[r.handle] = append(order[r.handle], need.address())
+			}
+		}
 		if !r.ofRules {
 			s.sources[r.address()] = r.owner.source()
 		}
 	}
+	builder.Order(order)
 	data := map[string]any{}
 	s.fragment["resource"] = map[string]any{"terraform_data": data}
 	data[record.BarrierName] = s.barrier()
@@ -158,32 +159,8 @@ func (s *stack) checkAddresses() {
 			continue
 		}
 		address := *theirs.TerraformResourceType() + "." + *theirs.FriendlyUniqueId()
-		if r := s.addresses[address]; r != nil && r.address() == address && *r.binding.Node().Path() != *child.Node().Path() {
+		if r := s.addresses[address]; r != nil && r.address() == address && *r.binding().Node().Path() != *child.Node().Path() {
 			r.owner.errorf("the Terraform address %s is also that of %s; give that resource another id", address, *child.Node().Path())
 		}
 	}
-}
-
-// finish adds to what the user may have set on the binding, rather than replacing it.
-func (r *resource) finish() {
-	var dependsOn []*string
-	for i, need := range r.needs {
-		if !slices.Contains(r.needs[:i], need) {
-			dependsOn = append(dependsOn, jsii.String(need.address()))
-		}
-	}
-	if r.handedOut {
-		if own := r.binding.DependsOn(); own != nil {
-			dependsOn = slices.Concat(dependsOn, *own)
-		}
-	}
-	if len(dependsOn) > 0 {
-		r.binding.SetDependsOn(&dependsOn)
-	}
-}
-
-// ignore leaves an attribute to whatever else changes it in the cluster.
-func (r *resource) ignore(attribute string) {
-	r.ignoreChanges = append(r.ignoreChanges, attribute)
-	r.binding.AddOverride(jsii.String("lifecycle.ignore_changes"), r.ignoreChanges)
 }

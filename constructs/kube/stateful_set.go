@@ -99,7 +99,7 @@ func NewStatefulSet(scope constructs.Construct, id string, props StatefulSetProp
 		})
 	}
 	s.fixedReplicas = props.Replicas != nil
-	bindController(&s.controller, &appsv1.StatefulSet{ObjectMeta: s.meta, Spec: spec}, "spec.template", waitForRollout, statefulsetv1.NewStatefulSetV1)
+	s.bind(&appsv1.StatefulSet{ObjectMeta: s.meta, Spec: spec}, "spec.template", waitForRollout)
 	return s
 }
 
