@@ -67,7 +67,8 @@ func TestAdoptReplacesAndForgetTakeOverAProject(t *testing.T) {
 					kube.NewProvider(stack, "default", kube.ProviderProps{})
 					aliased := kube.NewProvider(stack, "aliased", kube.ProviderProps{Alias: "other"})
 					props := kube.NamespaceProps{
-						Name: name, Labels: kube.Labels{"team": "a"}, Isolation: kube.IsolationIngress, Provider: aliased.Resource(), Adopt: takeOver,
+						Name: name, Labels: kube.Labels{"team": "a"}, Isolation: kube.IsolationIngress, PodSecurity: kube.PodSecurityNone,
+						Provider: aliased.Resource(), Adopt: takeOver,
 					}
 					if takeOver {
 						props.Replaces = []string{"old-0", "old-1", "inner"}
@@ -88,11 +89,11 @@ func TestAdoptReplacesAndForgetTakeOverAProject(t *testing.T) {
 			}
 			tf.load(app(true)).apply()
 			tf.expectEmptyPlan()
+
+			tf.load(app(false)).apply()
 			if labels := get[corev1.Namespace](t, shared, "", name).Labels; labels["pod-security.kubernetes.io/enforce"] != "" {
 				t.Errorf("adoption began to enforce Pod Security: %v", labels)
 			}
-
-			tf.load(app(false)).apply()
 			after := policyUIDs(t, name)
 			if diff := cmp.Diff([]string{"kept", "paddock-default-deny", "web-to-db-ingress"}, slices.Sorted(maps.Keys(after))); diff != "" {
 				t.Errorf("live policies (-want +got):\n%s", diff)

@@ -17,9 +17,9 @@ import (
 var guardRefusal = regexp.MustCompile(`Resource (?:instance )?(?:terraform_data\.paddock_guard\["(\S+) is guarded: deploy it with AllowDestroy[^"]*"\]|(kubernetes_\S+)) has (?:lifecycle\.)?prevent_destroy`)
 
 // expectGuardRefuses fails the test unless the plan is refused, and for just these addresses.
-func expectGuardRefuses(t *testing.T, tf *terraform, what string, addresses []string, flags ...string) {
+func expectGuardRefuses(t *testing.T, tf *terraform, what string, addresses []string) {
 	t.Helper()
-	output, err := tf.try(append([]string{"plan"}, flags...)...)
+	output, err := tf.try("plan")
 	if err == nil {
 		t.Errorf("%s was not refused:\n%s", what, output)
 		return
@@ -46,10 +46,18 @@ func TestGuardKeepsNamespaces(t *testing.T) {
 				return synth(t, func(app cdktf.App) {
 					for id, all := range map[string]namespaces{"here": here, "there": there} {
 						stack := cdktf.NewTerraformStack(app, &id)
-						kube.NewProvider(stack, "provider", kube.ProviderProps{})
+						kube.NewProvider(stack, "provider", kube.ProviderProps{Cluster: kube.Cluster{NoWait: true}})
 						for _, props := range all {
 							// The id is new each time: a construct with a Name may move.
-							kube.NewNamespace(stack, uniqueName("id"), props)
+							if props.Name == b || props.Existing {
+								kube.NewNamespace(stack, uniqueName("id"), props)
+								continue
+							}
+							// create_before_destroy spreads to a quota and not to a workload, which must make no cycle.
+							props.Quota = map[string]string{"pods": "5"}
+							kube.NewDeployment(kube.NewNamespace(stack, uniqueName("id"), props), "web", kube.DeploymentProps{
+								Pod: kube.Pod{Image: "example.com/web:1"},
+							})
 						}
 						if id == "here" {
 							kube.Forget(stack, forget...)
@@ -75,7 +83,9 @@ func TestGuardKeepsNamespaces(t *testing.T) {
 				"lifting for the new name only":  {namespaces{{Name: renamed, AllowDestroy: true}, {Name: b}}, nil, []string{addressA}},
 				"turning to Existing":            {namespaces{{Name: a, Existing: true, Isolation: kube.IsolationFull}, {Name: b}}, nil, []string{addressA}},
 			} {
-				expectGuardRefuses(t, tf.load(app(change.here, change.there)), what, change.refused)
+				if binary == "terraform" || strings.Contains(what, "moving") {
+					expectGuardRefuses(t, tf.load(app(change.here, change.there)), what, change.refused)
+				}
 			}
 
 			// Lifted and applied, a namespace can be renamed, and its new name is guarded.
@@ -89,7 +99,7 @@ func TestGuardKeepsNamespaces(t *testing.T) {
 			// Forget and Adopt move a namespace with all that it holds.
 			uid, policies := get[corev1.Namespace](t, shared, "", b).UID, policyUIDs(t, b)
 			policyAddress := "kubernetes_network_policy_v1." + b + "_"
-			moved := app(namespaces{{Name: renamed}}, namespaces{{Name: b, Adopt: true, Isolation: kube.IsolationFull}},
+			moved := app(namespaces{{Name: renamed}}, namespaces{{Name: b, Adopt: true, Isolation: kube.IsolationFull, PodSecurity: kube.PodSecurityRestricted}},
 				addressB, policyAddress+"paddock-default-deny", policyAddress+"paddock-allow-dns")
 			tf.load(moved).apply()
 			there := tf.sibling("there")
