@@ -51,7 +51,7 @@ func (c *clusterBuilder) add(o *Object) diag.List {
 		return nil
 	default:
 		c.Objects[i] = o
-		o.Replaced = append(earlier.Replaced, earlier)
+		o.Replaced = slices.Concat(earlier.Replaced, []*Object{earlier})
 		warning.Summary = "it is also at " + earlier.Position.String() + ", and differs there; this later one counts"
 	}
 	return diag.List{warning}

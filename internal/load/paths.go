@@ -60,7 +60,7 @@ func (l *loader) read(path string) ([]byte, bool) {
 		l.unreadable(path, err)
 		return nil, false
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	var size int64
 	if info, err := file.Stat(); err == nil {
 		size = info.Size()

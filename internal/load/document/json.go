@@ -59,11 +59,12 @@ func checkStream(text []byte) *Error {
 		start := int(decoder.InputOffset())
 		var raw json.RawMessage
 		err := decoder.Decode(&raw)
-		if err == nil && raw[0] != '{' && raw[0] != '[' {
+		switch {
+		case err == nil && raw[0] != '{' && raw[0] != '[':
 			return &Error{LineAt(text, int(decoder.InputOffset())), "invalid JSON: text follows the value", "remove it"}
-		} else if err == nil {
+		case err == nil:
 			continue
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil
 		}
 		var syntax *json.SyntaxError

@@ -131,11 +131,12 @@ func complete(schema *tfblock.Schema, body map[string]any, why string) map[strin
 	whole := map[string]any{}
 	maps.Copy(whole, body)
 	for name, attribute := range schema.Attributes {
-		if attribute.Sensitive {
+		switch {
+		case attribute.Sensitive:
 			whole[name] = tfblock.Unknown{Reason: ReasonSensitive}
-		} else if whole[name] == nil {
+		case whole[name] == nil:
 			whole[name] = tfblock.Unknown{Reason: why}
-		} else {
+		default:
 			whole[name] = conform(whole[name], attribute)
 		}
 	}
