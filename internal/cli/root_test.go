@@ -121,12 +121,12 @@ func TestColourOnlyOnATerminal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer terminal.Close()
+	defer func() { _ = terminal.Close() }()
 	file, err := os.Open(shopYAML)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	t.Setenv("TERM", "xterm")
 	t.Setenv("NO_COLOR", "")
 	if got := painterFor(terminal).paint(red, "x") + painterFor(file).paint(red, "y"); got != "\x1b[31mx\x1b[0my" {
