@@ -12,7 +12,7 @@ step() {
 
 # The script calls itself with --deploy once the cluster is up.
 if [[ ${1:-} == --deploy ]]; then
-	step "Deploying the stack \"$stack\" with cdktf (the first run compiles the app)"
+	step "Deploying the stack \"$stack\" with cdktf"
 	echo "No kubelet runs, so pods stay Pending and rollouts are not awaited."
 	# The cluster is new, so the last run's state describes nothing.
 	rm -rf "$demo/state" "$demo/cdktf.out"
@@ -36,9 +36,19 @@ step "Installing the pinned tools under .tools/"
 scripts/install.sh demo
 # shellcheck source=/dev/null
 . .tools/env.sh
-go build -o .tools/bin/localcluster ./internal/cmd/localcluster
+
+step "Compiling the example app and the paddock command (a few minutes, the first time)"
+go build -o .tools/bin/ ./internal/cmd/localcluster ./cmd/paddock
+go build -o /dev/null .
 
 step "Starting etcd, kube-apiserver and kube-controller-manager on loopback"
 localcluster run "$demo/cluster" scripts/demo.sh --deploy
 
-echo "Done. The Terraform JSON, the state and the servers' logs are in .tools/demo/."
+synthesized=.tools/demo/cdktf.out/stacks/$stack
+step "Drawing the map"
+paddock graph --out "$demo/map.html" "$synthesized"
+echo "Open $demo/map.html in a browser."
+echo "The Terraform JSON, the state and the servers' logs are beside it."
+
+step "Who can reach whom: paddock list $synthesized"
+paddock list "$synthesized"

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/aws/constructs-go/constructs/v10"
+	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/paddock-cdk/paddock/constructs/kube/internal/builder"
@@ -66,6 +68,7 @@ type draft struct {
 
 // bind writes a draft through its typed binding.
 func bind(o *object, d draft) *resource {
+	defer alone()()
 	in := &o.place
 	if d.in != nil {
 		in = d.in
@@ -174,7 +177,15 @@ func (o *object) escape(value any) any {
 	return value
 }
 
-// token wraps a Terraform expression, which may hold tokens, so that it passes for one.
+// terraformData writes a terraform_data. CDKTF's own class for it would run terraform at synth.
+func terraformData(scope constructs.Construct, id, logicalID string) cdktf.TerraformResource {
+	data := cdktf.NewTerraformResource(scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: jsii.String("terraform_data")})
+	data.OverrideLogicalId(&logicalID)
+	return data
+}
+
+// token wraps a Terraform expression, which may hold tokens, so that it passes for one. The result
+// cannot be nested in another expression.
 func token(source string) string {
 	return *cdktf.Token_AsString(cdktf.Token_AsAny("${"+source+"}"), nil)
 }

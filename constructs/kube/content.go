@@ -56,14 +56,13 @@ func (c *content) version() string {
 	}
 	// A hash would let anyone who can read pods guess at the secret. This id is random, and is drawn
 	// again when the hash changes.
-	c.versioned = *c.trigger("paddock_version_"+c.resource.logicalID, "${sensitive("+hash+")}").Id()
+	c.versioned = *c.trigger("paddock_version_"+c.resource.logicalID, "${sensitive("+hash+")}").GetStringAttribute(jsii.String("id"))
 	return c.versioned
 }
 
 // trigger writes a terraform_data that is replaced whenever a value changes.
-func (o *object) trigger(logicalID string, value any) cdktf.DataResource {
-	data := cdktf.NewDataResource(o.self, jsii.String("@trigger"), nil)
-	data.OverrideLogicalId(&logicalID)
+func (o *object) trigger(logicalID string, value any) cdktf.TerraformResource {
+	data := terraformData(o.self, "@trigger", logicalID)
 	data.AddOverride(jsii.String("triggers_replace"), value)
 	return data
 }

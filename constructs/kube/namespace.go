@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"github.com/aws/constructs-go/constructs/v10"
-	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 	corev1 "k8s.io/api/core/v1"
 
@@ -210,9 +209,7 @@ func (n *Namespace) NetworkReady() cdktf.ITerraformDependable {
 		return n.ready[len(n.ready)-1].binding()
 	}
 	if n.nothing == nil {
-		nothing := cdktf.NewDataResource(n.self, jsii.String("NetworkReady"), nil)
-		nothing.OverrideLogicalId(jsii.String("paddock_ready_" + n.name))
-		n.nothing = nothing
+		n.nothing = terraformData(n.self, "NetworkReady", "paddock_ready_"+n.name)
 	}
 	return n.nothing
 }

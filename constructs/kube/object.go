@@ -38,6 +38,7 @@ func (o *object) base() *object { return o }
 // enter adds self to the tree. It goes in under another id when its own is unusable, so that the
 // caller still has a construct to work with and the app's other problems are found too.
 func (o *object) enter(self, scope constructs.Construct, id string, create func(scope constructs.Construct, id *string)) {
+	defer alone()()
 	parent := locate(scope)
 	o.place, o.at = parent.child(self, id), callSite()
 	if o.project.finished {

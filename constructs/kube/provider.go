@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ type Provider struct {
 	binding  provider.KubernetesProvider
 	key      string
 	location Cluster
+	// handedOut is set once the user has the binding, and may have said there how to connect.
+	handedOut bool
 }
 
 // NewProvider configures the Kubernetes provider. Declare it before the namespaces that use it.
@@ -48,6 +51,7 @@ func (p *Provider) build(props ProviderProps) {
 	cluster := props.Cluster
 	p.location, p.key = cluster, strings.TrimSuffix(defaultProviderKey+"."+props.Alias, ".")
 	p.check(cluster.check)
+	p.project.late = append(p.project.late, p.checkConnection)
 	p.checkAmongOthers(props.Alias)
 	text := func(value string) *string { return optional(p.escape(value).(string)) }
 	p.binding = provider.NewKubernetesProvider(p.self, jsii.String("Resource"), &provider.KubernetesProviderConfig{
@@ -118,7 +122,20 @@ func (s *stack) checkProviders() {
 }
 
 // Resource gives the provider's binding.
-func (p *Provider) Resource() provider.KubernetesProvider { return p.binding }
+func (p *Provider) Resource() provider.KubernetesProvider {
+	p.handedOut = true
+	return p.binding
+}
+
+// checkConnection warns, ahead of a deploy, of a provider that nothing points at a cluster. It would try
+// localhost, and fail with no hint of why.
+func (p *Provider) checkConnection() {
+	told := p.handedOut || p.location.Kubeconfig+p.location.Host != "" ||
+		slices.ContainsFunc([]string{"KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS", "KUBE_HOST", "KUBERNETES_SERVICE_HOST"}, func(name string) bool { return os.Getenv(name) != "" })
+	if !told && underCLI() {
+		p.stack.note("nothing says which cluster to deploy to; set Cluster.Kubeconfig, or export KUBE_CONFIG_PATH (the provider does not read KUBECONFIG or ~/.kube/config unasked)")
+	}
+}
 
 // providerKey is how a resource names a provider: "kubernetes" or "kubernetes.ALIAS".
 func providerKey(binding cdktf.TerraformProvider) string {

@@ -41,14 +41,17 @@ func Synth(app cdktf.App) error {
 	if err != nil {
 		return errors.Join(err, p.backup.restore())
 	}
-	// The cdktf CLI sets this, and prints the notes itself from the manifest.
-	if os.Getenv("CDKTF_CONTEXT_JSON") == "" {
+	// The CLI prints the notes itself, from the manifest.
+	if !underCLI() {
 		for _, note := range p.notes {
 			fmt.Fprintln(os.Stderr, "note:", note)
 		}
 	}
 	return nil
 }
+
+// underCLI reports whether cdktf or cdktn started this program.
+func underCLI() bool { return os.Getenv("CDKTF_CONTEXT_JSON") != "" }
 
 // finish does what has to wait for the whole app: a rule's sides depend on namespaces that may be
 // declared after it. It reports whether this call did the work.

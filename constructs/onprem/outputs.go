@@ -29,6 +29,9 @@ func (c *Cluster) addOutputs(stack cdktf.TerraformStack) {
 			c.host.Errorf("its output %s has the id of %s; give one of them another id", name, *taken.Node().Path())
 			continue
 		}
-		cdktf.NewTerraformOutput(stack, &name, &cdktf.TerraformOutputConfig{Value: output.value, Description: &output.about}).OverrideLogicalId(&name)
+		written := cdktf.NewTerraformOutput(stack, &name, &cdktf.TerraformOutputConfig{Value: "", Description: &output.about})
+		written.OverrideLogicalId(&name)
+		// By override, because an object given as Value makes Node print a deprecation warning.
+		written.AddOverride(new("value"), output.value)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
-	"github.com/paddock-cdk/paddock/internal/importer/labelset"
+	"github.com/paddock-cdk/paddock/internal/labelset"
 	"github.com/paddock-cdk/paddock/internal/load"
 	"github.com/paddock-cdk/paddock/internal/record"
 )

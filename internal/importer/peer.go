@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/paddock-cdk/paddock/internal/gocode"
-	"github.com/paddock-cdk/paddock/internal/importer/labelset"
+	"github.com/paddock-cdk/paddock/internal/labelset"
 )
 
 // peer is one end of a connection.

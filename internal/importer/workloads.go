@@ -11,7 +11,7 @@ import (
 
 	"github.com/paddock-cdk/paddock/internal/apicheck"
 	"github.com/paddock-cdk/paddock/internal/diag"
-	"github.com/paddock-cdk/paddock/internal/importer/labelset"
+	"github.com/paddock-cdk/paddock/internal/labelset"
 	"github.com/paddock-cdk/paddock/internal/reach"
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 )

@@ -15,7 +15,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/paddock-cdk/paddock/internal/importer/labelset"
+	"github.com/paddock-cdk/paddock/internal/labelset"
 )
 
 // maxProbes bounds the work on one side of one namespace. Selectors can be built to need any number.

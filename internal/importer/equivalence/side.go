@@ -12,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/paddock-cdk/paddock/internal/importer/labelset"
+	"github.com/paddock-cdk/paddock/internal/labelset"
 )
 
 // side is the policies of one namespace, in one direction.
