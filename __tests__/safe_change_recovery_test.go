@@ -31,7 +31,8 @@ func (r *meshRun) runManual(project, heading string) {
 	}
 	script, _, _ = strings.Cut(script, "```")
 	cmd := command(r.t, project, "bash", "-ec", strings.ReplaceAll(script, "shop", r.Name))
-	cmd.Env = append(r.tf.command().Env, "PWD="+project, "KUBECONFIG="+shared.Kubeconfig, "TF_CLI_ARGS_apply=-auto-approve",
+	cmd.Env = r.tf.command().Env
+	cmd.Env = append(cmd.Env, "PWD="+project, "KUBECONFIG="+shared.Kubeconfig, "TF_CLI_ARGS_apply=-auto-approve",
 		"PATH="+filepath.Dir(paddockCommand(r.t).Path)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	mustRun(r.t, cmd)
 }

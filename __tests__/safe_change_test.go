@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/paddock-cdk/paddock/constructs/kube"
@@ -31,7 +32,7 @@ func TestSafeChangeFromOpenToFullAndBack(t *testing.T) {
 				// The rest asks nothing new of the graph, and every run of the provider is dear.
 				return
 			}
-			r.rules = append(meshRules("third", 12)[2:], meshRule{"added", 0, 3, 7000})
+			r.rules = slices.Concat(meshRules("third", 12)[2:], []meshRule{{"added", 0, 3, 7000}})
 			r.safeStep("renaming, adding and removing packed rules", meshSize)
 			r.Layout = kube.LayoutPerRule
 			r.safeStep("unpacking", 22+meshSize)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -206,9 +207,9 @@ var serverDefaults = cmp.FilterPath(func(path cmp.Path) bool {
 		return false
 	}
 	sent, stored := step.Values()
-	return !sent.IsValid() && (stored.Interface() == false || strings.Contains(
+	return !sent.IsValid() && (stored.Interface() == false || slices.Contains(strings.Fields(
 		"dnsPolicy schedulerName enableServiceLinks serviceAccount restartPolicy imagePullPolicy terminationMessagePath terminationMessagePolicy "+
-			"mountPropagation apiVersion defaultMode scheme periodSeconds timeoutSeconds successThreshold failureThreshold operator", step.Key().String()))
+			"mountPropagation apiVersion defaultMode scheme periodSeconds timeoutSeconds successThreshold failureThreshold operator"), step.Key().String()))
 }, cmp.Ignore())
 
 func declareEveryProp(ns *kube.NamespaceStack, nodePort int, sent *corev1.PodSpec) {

@@ -49,7 +49,7 @@ type NamespaceProps struct {
 	// Replaces names live policies to delete, once this stack's own exist. Remove it after the first apply.
 	Replaces []string
 	// AllowDestroy lets a plan destroy the namespace and its claims, and so all their data. Left out,
-	// such a plan is refused.
+	// such a plan is refused. To rename or remove the namespace, first deploy it with this set.
 	AllowDestroy bool
 
 	// Provider is the Kubernetes provider to use. Left out, the stack's default.

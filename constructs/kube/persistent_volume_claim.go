@@ -22,7 +22,7 @@ type PersistentVolumeClaimProps struct {
 	// AccessModes says how the volume may be mounted. Left out, ReadWriteOnce.
 	AccessModes []corev1.PersistentVolumeAccessMode
 	// AllowDestroy lets a plan destroy or replace the claim, and so its data. Left out, such a plan is
-	// refused, unless the namespace allows it.
+	// refused, unless the namespace allows it. To rename or remove the claim, first deploy it with this set.
 	AllowDestroy bool
 	// Existing refers to a claim that something else creates.
 	Existing bool
@@ -59,7 +59,7 @@ func NewPersistentVolumeClaim(scope constructs.Construct, id string, props Persi
 	// Most classes bind a claim only once a pod uses it, and that pod waits for the claim.
 	noWait := func(block tfblock.Block) { block["wait_until_bound"] = false }
 	c.resource = bind(&c.object, draft{object: object, adopt: props.Adopt, adjust: noWait})
-	c.stack.protect(c.resource, props.AllowDestroy || c.namespace.allowDestroy)
+	c.stack.protect(c.resource, props.AllowDestroy)
 	return c
 }
 

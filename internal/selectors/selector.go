@@ -55,7 +55,9 @@ func Of(selector *metav1.LabelSelector) (s Selector) {
 }
 
 // OfLabels matches what has all the labels.
-func OfLabels(labels map[string]string) Selector { return Of(&metav1.LabelSelector{MatchLabels: labels}) }
+func OfLabels(labels map[string]string) Selector {
+	return Of(&metav1.LabelSelector{MatchLabels: labels})
+}
 
 func (s Selector) find(key string) (int, bool) {
 	return slices.BinarySearchFunc(s.terms, key, func(t term, key string) int { return strings.Compare(t.key, key) })

@@ -2,6 +2,7 @@ package tfblock
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -87,7 +88,7 @@ func structFields(goType reflect.Type, prefix []int) []*field {
 	for i := range goType.NumField() {
 		f := goType.Field(i)
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		index := append(prefix[:len(prefix):len(prefix)], i)
+		index := slices.Concat(prefix, []int{i})
 		switch {
 		case f.Name == "TypeMeta" || name == "-":
 		case name == "" && f.Anonymous:
