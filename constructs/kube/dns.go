@@ -59,7 +59,7 @@ func (n *Namespace) allowDNS(dns DNS) *resource {
 	}
 	// The rule writes the resolver's side, should the app declare the resolver's namespace as closed.
 	r := n.addRule(&rule{name: "paddock-dns", derived: true, baseline: true}, PolicyRuleProps{
-		From: n, To: dns.resolver, Ports: dns.ports, Only: SideIngress, Description: "DNS lookups from " + n.name,
+		From: n, To: dns.resolver, Ports: dns.ports, Only: SideIngress, Description: record.DerivedFromDNS + n.name,
 	})
 	if r == nil || !n.isolation.closes(egress) {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/paddock-cdk/paddock/generated/kubernetes/ingressv1"
 	"github.com/paddock-cdk/paddock/internal/apicheck"
+	"github.com/paddock-cdk/paddock/internal/record"
 )
 
 // PathType says how a Route's path is matched.
@@ -39,10 +40,12 @@ type Route struct {
 	Port Port
 }
 
-// Backend is a port of a Service. Its fields mean what a Route's do.
+// Backend is a port of a Service.
 type Backend struct {
+	// Service receives the requests. It is required.
 	Service *Service
-	Port    Port
+	// Port is the Service's port, by number or by name. Left out, its only TCP port.
+	Port Port
 }
 
 // TLS is a certificate for some of an Ingress's hosts.
@@ -185,7 +188,7 @@ func (in *Ingress) openTo(class *IngressClass) {
 				ports = append(ports, b.port)
 			}
 			in.addRule(&rule{name: shorten(in.name+"-to-"+s.name, apicheck.NameLimit("PolicyRule")), derived: true}, PolicyRuleProps{
-				From: class, To: s, Ports: ports, Description: fmt.Sprintf("The Ingress %s routes to the Service %s", in.name, s.name),
+				From: class, To: s, Ports: ports, Description: record.DerivedFromIngress + in.name + " routes to the Service " + s.name,
 			})
 		}
 	}

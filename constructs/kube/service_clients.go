@@ -13,6 +13,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/paddock-cdk/paddock/internal/apicheck"
+	"github.com/paddock-cdk/paddock/internal/record"
 	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
@@ -48,7 +49,7 @@ func (s *Service) letIn(spec *corev1.ServiceSpec, props ServiceProps) func(*reso
 		}
 	}
 	if len(s.ports) > 0 {
-		s.addRule(&rule{name: s.name + "-clients", derived: true}, PolicyRuleProps{From: from, To: s, Description: "Clients of the Service " + s.name})
+		s.addRule(&rule{name: s.name + "-clients", derived: true}, PolicyRuleProps{From: from, To: s, Description: record.DerivedFromService + s.name})
 	}
 	if props.Type != ServiceTypeLoadBalancer {
 		return func(*resource) {}

@@ -2,8 +2,6 @@ package lint
 
 import (
 	"iter"
-	"slices"
-	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -157,13 +155,9 @@ func byRule(entry *reach.Entry) bool {
 	return ok
 }
 
-// derivedDescriptions start the descriptions of the rules that an Ingress, a Service and a namespace bring.
-var derivedDescriptions = []string{"The Ingress ", "Clients of the Service ", "DNS lookups from "}
-
-// isDerived reports whether another construct brought the entry's rule, so that nobody can remove it.
 func isDerived(entry *reach.Entry) bool {
 	rule, _ := entry.Rule()
-	return slices.ContainsFunc(derivedDescriptions, func(start string) bool { return strings.HasPrefix(rule.Description, start) })
+	return rule.Derived()
 }
 
 func opposite(d reach.Direction) reach.Direction { return reach.Egress - d }

@@ -68,3 +68,16 @@ func RuleOf(policyNamespace string, annotations map[string]string, direction net
 	}
 	return Rule{namespace, name, annotations[PackedDescription(direction, index)]}, true
 }
+
+// The descriptions of the rules that an Ingress, a Service and a namespace bring start with these.
+const (
+	DerivedFromIngress = "The Ingress "
+	DerivedFromService = "Clients of the Service "
+	DerivedFromDNS     = "DNS lookups from "
+)
+
+// Derived reports whether another construct brought the rule, so that nobody can remove it by itself.
+func (r Rule) Derived() bool {
+	return strings.HasPrefix(r.Description, DerivedFromIngress) || strings.HasPrefix(r.Description, DerivedFromService) ||
+		strings.HasPrefix(r.Description, DerivedFromDNS)
+}
