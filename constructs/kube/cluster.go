@@ -24,7 +24,8 @@ type Cluster struct {
 	// CACertificate is the PEM of the authority that signed the API server's certificate. Left out, the
 	// system's authorities.
 	CACertificate string
-	// Token is a bearer token. Pass a sensitive variable: a literal is written to cdk.tf.json.
+	// Token is a bearer token. Pass a sensitive variable: a literal is written to cdk.tf.json. A
+	// NamespaceStack comes before its variables, so there call Provider().Resource().SetToken instead.
 	Token string
 	// Exec fetches credentials by running a command. It cannot be combined with Token.
 	Exec *ExecCredentials

@@ -10,5 +10,7 @@
 // choice. Strings may hold CDKTF tokens, except names and the labels that select pods. Constructors
 // neither panic on bad props nor return errors: problems gather in the app.
 //
+// Ids become Kubernetes names, so write them as "web-to-db", not "WebToDB".
+//
 // CDKTF runs in a Node process that serves one call at a time, so build an app from one goroutine.
 package kube

@@ -122,3 +122,17 @@ func ExampleNewIngressClass_existing() {
 	// Output:
 	// NetworkPolicy shop/nginx-to-web-ingress: pods(app=web) from 192.0.2.0/26 on 8080/TCP
 }
+
+func ExampleNewNamespaceStack_kubernetesBackend() {
+	app := newApp()
+	shop := kube.NewNamespaceStack(app, "shop", kube.NamespaceStackProps{})
+
+	shop.AddOverride(jsii.String("terraform.backend"), map[string]any{
+		"local":      cdktf.Token_NullValue(),
+		"kubernetes": map[string]any{"secret_suffix": "shop", "config_path": "~/.kube/config"},
+	})
+
+	printBackends(app, "shop")
+	// Output:
+	// map[kubernetes:map[config_path:~/.kube/config secret_suffix:shop] local:<nil>]
+}

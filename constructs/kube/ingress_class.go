@@ -16,7 +16,9 @@ type Scope string
 
 // The scopes.
 const (
-	ScopeCluster   Scope = "Cluster"
+	// ScopeCluster is for an object that is in no namespace.
+	ScopeCluster Scope = "Cluster"
+	// ScopeNamespace is for an object in the parameters' Namespace.
 	ScopeNamespace Scope = "Namespace"
 )
 

@@ -1,6 +1,7 @@
 package kube_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/aws/constructs-go/constructs/v10"
@@ -177,8 +178,39 @@ func TestWrongScopes(t *testing.T) {
 		want(`f g: Cannot create TerraformStack with id "f g". It contains a whitespace character.`)
 		kube.NewNamespaceStack(app, "f g", kube.NamespaceStackProps{Namespace: kube.NamespaceProps{Name: "f"}})
 		want(`shop/WebToDB: name "WebToDB" is not valid; use at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end ` +
-			"(the name comes from the construct's path: change the id, or set Name)")
+			`(the name comes from the construct's path: write ids so that it reads "web-to-db", or set Name)`)
 		kube.NewPolicyRule(shop, "WebToDB", rule)
+	})
+}
+
+func TestAnIdThatMakesABadNameIsShownMended(t *testing.T) {
+	for id, advice := range map[string]string{
+		"HTTPServer": `write ids so that it reads "http-server"`,
+		"s3Proxy":    `write ids so that it reads "s3-proxy"`,
+		"my_config":  `write ids so that it reads "my-config"`,
+		"___":        "change the id",
+	} {
+		got := problems(t, func(app cdktf.App) { kube.NewConfigMap(closedStack(app, "shop"), id, kube.ConfigMapProps{}) })
+		if len(got) != 1 || !strings.HasSuffix(got[0], "path: "+advice+", or set Name)") {
+			t.Errorf("%s: got %q, want the advice %s", id, got, advice)
+		}
+	}
+}
+
+func TestAWrongScopeIsReportedOnce(t *testing.T) {
+	expectProblems(t, func(app cdktf.App, want func(...string)) {
+		props := kube.DeploymentProps{Pod: kube.Pod{Image: "example.com/web:1", Ports: portList(kube.TCP(80)), OwnAccount: true}}
+		own := cdktf.NewTerraformStack(app, jsii.String("own"))
+		kube.NewProvider(own, "kubernetes", kube.ProviderProps{})
+		want("web: it is outside any stack; pass a NamespaceStack as the scope, not the app")
+		first := kube.NewDeployment(app, "web", props)
+		want("own/web: it is outside any namespace; pass a NamespaceStack or a Namespace as the scope, or a construct within one")
+		second := kube.NewDeployment(own, "web", props)
+		first.AllowTo(first.Expose(kube.ServiceProps{}))
+		second.AllowTo(second.Expose(kube.ServiceProps{}))
+		want("loose: it is outside any stack; pass a NamespaceStack as the scope, not the app")
+		loose := kube.NewNamespace(app, "loose", kube.NamespaceProps{})
+		kube.NewDeployment(loose, "web", props).Expose(kube.ServiceProps{})
 	})
 }
 

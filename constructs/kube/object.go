@@ -30,7 +30,8 @@ type object struct {
 	tokens int
 }
 
-// Name gives the Kubernetes name: the Name prop, or else the construct's path below its namespace.
+// Name gives the Name prop, or what stands in when that is left out. A construct that has no such prop
+// gives its id.
 func (o *object) Name() string { return o.name }
 
 func (o *object) base() *object { return o }
@@ -75,7 +76,7 @@ func (o *object) declare(self, scope constructs.Construct, id string) (inStack b
 	}
 	o.errorf("it is outside any stack; pass a NamespaceStack as the scope, not the app")
 	o.stack = o.project.stackOf(cdktf.NewTerraformStack(self, o.project.spareID()), o.path)
-	o.self, o.stack.providerKeys = o.stack.terraform, []string{defaultProviderKey}
+	o.self, o.stack.providerKeys, o.stack.stray = o.stack.terraform, []string{defaultProviderKey}, true
 	return false
 }
 
@@ -98,10 +99,19 @@ func (o *object) nameAs(kind, given string) {
 	found.Name(kind, o.name)
 	for _, problem := range found {
 		if given == "" {
-			problem += " (the name comes from the construct's path: change the id, or set Name)"
+			problem += " (the name comes from the construct's path: " + pathAdvice(kind, o.name) + ", or set Name)"
 		}
 		o.errorf("%s", problem)
 	}
+}
+
+// pathAdvice says how to mend a name that ids made. Other CDK libraries teach ids such as "WebToDB".
+func pathAdvice(kind, name string) string {
+	var found apicheck.Problems
+	if found.Name(kind, hyphenate(name)); len(found) > 0 {
+		return "change the id"
+	}
+	return fmt.Sprintf("write ids so that it reads %q", hyphenate(name))
 }
 
 // shorten cuts a name that is too long, and ends it with a hash of the whole.
@@ -134,6 +144,9 @@ func (o *object) namespacedMetadata(labels Labels, annotations map[string]string
 
 // claim reserves a Kubernetes name within the cluster, and reports whether it was free.
 func (o *object) claim(kind, namespace, name string) bool {
+	if namespace != "" && o.namespace != nil && o.namespace.stray {
+		return false // It has been reported, and has no namespace to collide in.
+	}
 	key := objectKey{o.cluster().Name, kind, namespace, name}
 	other, taken := o.project.names[key]
 	switch {

@@ -16,8 +16,8 @@ import (
 //
 // These lie in one namespace, and can receive a policy: a workload, an ExistingWorkload, a Service, a
 // Namespace or NamespaceStack, an IngressClass, Pods, PodsMatching and InNamespace. These never receive
-// one: Select, AllPods and Anywhere, and the addresses CIDR, Addresses, Internet, CIDRList,
-// Cluster.APIServer and Cluster.Nodes. AnyOf joins any of them.
+// one: Select, AllPods and Anywhere, and the addresses CIDR, Addresses, Internet, CIDRList, an
+// AddressPool, Cluster.APIServer and Cluster.Nodes. AnyOf joins any of them, and WithPorts gives one ports.
 type Peer interface {
 	endpoints(*apicheck.Problems) []endpoint
 }

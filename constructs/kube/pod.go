@@ -114,7 +114,9 @@ type Spread string
 
 // The usual ways to spread.
 const (
+	// SpreadNodes spreads pods over nodes.
 	SpreadNodes Spread = corev1.LabelHostname
+	// SpreadZones spreads pods over availability zones.
 	SpreadZones Spread = corev1.LabelTopologyZone
 )
 

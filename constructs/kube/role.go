@@ -13,7 +13,7 @@ import (
 
 // RoleProps configures a Role.
 type RoleProps struct {
-	// Name is the role's name. Left out, the construct's path below its namespace.
+	// Name is the role's name. Left out, the construct's path below its namespace or stack.
 	Name string
 	// Rules are what the role permits; at least one is required. A rule with no APIGroups is for the core
 	// group, which holds pods, ConfigMaps and Secrets.
@@ -28,8 +28,8 @@ type RoleProps struct {
 	Adopt bool
 }
 
-// ClusterRoleProps configures a ClusterRole.
-type ClusterRoleProps = RoleProps
+// ClusterRoleProps configures a ClusterRole. It has the fields of [RoleProps].
+type ClusterRoleProps RoleProps
 
 // Grantable is a Role or a ClusterRole.
 type Grantable interface {
@@ -78,7 +78,7 @@ type ClusterRole struct {
 func NewClusterRole(scope constructs.Construct, id string, props ClusterRoleProps) *ClusterRole {
 	r := &ClusterRole{}
 	r.declare(r, scope, id)
-	if rules, create := r.permissions("ClusterRole", props); create {
+	if rules, create := r.permissions("ClusterRole", RoleProps(props)); create {
 		object := &rbacv1.ClusterRole{ObjectMeta: r.metadata(props.Labels, props.Annotations), Rules: rules}
 		r.resource = bind(&r.object, draft{object: object, adopt: props.Adopt})
 	}

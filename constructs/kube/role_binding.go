@@ -14,7 +14,7 @@ import (
 
 // RoleBindingProps configures a RoleBinding.
 type RoleBindingProps struct {
-	// Name is the binding's name. Left out, the construct's path below its namespace.
+	// Name is the binding's name. Left out, the construct's path below its namespace or stack.
 	Name string
 	// Role is what to grant. It is required.
 	Role Grantable
@@ -28,8 +28,9 @@ type RoleBindingProps struct {
 	Adopt bool
 }
 
-// ClusterRoleBindingProps configures a ClusterRoleBinding, whose Role must be a ClusterRole.
-type ClusterRoleBindingProps = RoleBindingProps
+// ClusterRoleBindingProps configures a ClusterRoleBinding. It has the fields of [RoleBindingProps], and
+// its Role must be a ClusterRole.
+type ClusterRoleBindingProps RoleBindingProps
 
 // RoleBinding grants a Role or a ClusterRole within one namespace.
 type RoleBinding struct {
@@ -67,7 +68,7 @@ func NewClusterRoleBinding(scope constructs.Construct, id string, props ClusterR
 		b.errorf("%s is a Role, which holds within one namespace; use a RoleBinding, or a ClusterRole", role.path)
 	}
 	object := &rbacv1.ClusterRoleBinding{ObjectMeta: b.metadata(props.Labels, props.Annotations)}
-	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, props)
+	bindGrant(&b.single, object, &object.RoleRef, &object.Subjects, RoleBindingProps(props))
 	return b
 }
 

@@ -39,6 +39,9 @@ func locate(scope constructs.Construct) place {
 			here = ours.base().place
 			continue
 		}
+		if here.stack != nil && here.stack.stray && *cdktf.TerraformStack_IsStack(next) {
+			continue // The stand-in is no part of the user's path.
+		}
 		here = here.child(next.(constructs.Construct), *next.Node().Id())
 		if *cdktf.TerraformStack_IsStack(next) {
 			here.enterStack(cdktf.TerraformStack_Of(next))

@@ -20,6 +20,8 @@ type stack struct {
 	project   *project
 	terraform cdktf.TerraformStack
 	path      string
+	// stray marks the stand-in within a construct that is outside any stack.
+	stray bool
 
 	// providerKeys names the Kubernetes providers. The user's own are added when synth begins.
 	providerKeys []string

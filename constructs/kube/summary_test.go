@@ -2,8 +2,10 @@ package kube_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -15,7 +17,7 @@ import (
 	"github.com/paddock-cdk/paddock/internal/tfblock"
 )
 
-// newApp is cdktf.NewApp(nil) for an example, which must end with printObjects or printRules.
+// newApp is cdktf.NewApp(nil) for an example, which must end with one of the print functions below.
 func newApp() cdktf.App {
 	dir, err := os.MkdirTemp("", "paddock-example-")
 	if err != nil {
@@ -32,6 +34,24 @@ func printRules(app cdktf.App) {
 	printSummary(app, func(o tfblock.Object) bool {
 		return kindOf(o) != "Namespace" && o.GetAnnotations()[record.BaselineAnnotation] == ""
 	})
+}
+
+// printBackends is printObjects, but prints a stack's backends instead.
+func printBackends(app cdktf.App, stack string) {
+	dir := *app.Outdir()
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := kube.Synth(app); err != nil {
+		panic(err)
+	}
+	var config struct{ Terraform struct{ Backend any } }
+	content, err := os.ReadFile(filepath.Join(dir, "stacks", stack, "cdk.tf.json"))
+	if err == nil {
+		err = json.Unmarshal(content, &config)
+	}
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(config.Terraform.Backend)
 }
 
 func printSummary(app cdktf.App, show func(tfblock.Object) bool) {
