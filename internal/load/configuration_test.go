@@ -43,6 +43,15 @@ func TestExpressions(t *testing.T) {
 		`${try(local.mixed.absent, "fallback")}`:                             "fallback",
 		`%{for k in var.set}${k}%{endfor}%{if true}!%{endif}`:                "ab!",
 
+		`${element(["a", var.open, "c"], 5)}${element(tolist(["a", "b"]), "1")}${element(["a", "b"], -1)}`: "cbb",
+		`${element(["a", var.open], 1)}`:                           open,
+		`${element(["a"], var.open)}`:                              open,
+		`${lookup(local.mixed, var.open, "")}`:                     open,
+		`${lookup(local.mixed, "secret", "")}`:                     "? sensitive",
+		`${length(local.mixed)}${max([1, 7]...)}${max(9, [1]...)}`: "379",
+		`${true ? 1 : [][0]}${join("", [{a = 2}][*].a)}`:           "12",
+		`${try(base64decode("/w=="), "not text")}`:                 "not text",
+
 		`${local.ns}`: "shop",
 		`${kubernetes_namespace.team["a"].metadata.0.name}`:   "team-a",
 		`${kubernetes_namespace.main.metadata[0].uid}`:        "? known only at apply",

@@ -30,7 +30,7 @@ func TestTheManualIsTrue(t *testing.T) {
 		"Functions: `" + strings.Join(tfconfig.Functions(), "`, `") + "`.",
 		format("one file | %d MiB |", document.MaxBytes>>20), format("an expression | %d |", document.MaxDepth),
 		format("file add | %d |", document.MaxAliasNodes), format("JSON | %d |", tfconfig.MaxInstances),
-		format("stack make | %d |", tfconfig.MaxValues), format("the next | %d |", tfconfig.MaxChain),
+		format("stack make | %d |", tfconfig.MaxValues), format("stack read | %d |", tfconfig.MaxReads), format("the next | %d |", tfconfig.MaxChain),
 	}
 	for name := range kinds {
 		claims = append(claims, " "+name+" ")

@@ -80,12 +80,12 @@ func (s scope) template(text string, at document.JSON) cty.Value {
 	if bare, _ := value.Unmark(); !bare.IsKnown() && reasonOf(value, "") == "" {
 		// Some operations drop the marks of an unknown operand.
 		for _, reference := range parsed.references {
-			if operand, problems := reference.TraverseAbs(context); !problems.HasErrors() && !operand.IsWhollyKnown() {
-				return value.Mark(reason(reasonOf(operand, ReasonApply)))
+			if used, problems := reference.TraverseAbs(context); !problems.HasErrors() && s.module.budget.read(s.block, used) && !used.IsWhollyKnown() {
+				return value.Mark(reason(reasonOf(used, ReasonApply)))
 			}
 		}
 		for _, name := range parsed.functions {
-			if _, known := functions[name]; !known && name != meter {
+			if _, known := functions[name]; !known && !strings.HasPrefix(name, meter) {
 				return value.Mark(reason(unevaluated(name)))
 			}
 		}
@@ -100,8 +100,25 @@ type template struct {
 	functions  []string
 }
 
-// meter is the name of a function that charges for its argument. No template can spell it.
-const meter = "#"
+// The names of functions that give their argument back, and charge for it. No template can spell them.
+const (
+	// meter charges for a value that is made.
+	meter = "#"
+	// operand and branch charge for what an operator and a conditional read.
+	operand, branch = "#operand", "#branch"
+	// splat charges for a collection's elements, and not for what is within them.
+	splat = "#splat"
+)
+
+func through(function string, inner hclsyntax.Expression) hclsyntax.Expression {
+	if _, literal := inner.(*hclsyntax.LiteralValueExpr); literal && function != meter {
+		return inner
+	}
+	return &hclsyntax.FunctionCallExpr{Name: function, Args: []hclsyntax.Expression{inner}}
+}
+
+// takesExpressions reports whether a function evaluates its own arguments.
+func takesExpressions(function string) bool { return function == "try" || function == "can" }
 
 func (s scope) parse(text string, at document.JSON) *template {
 	if parsed, ok := s.module.templates[text]; ok {
@@ -118,15 +135,21 @@ func (s scope) parse(text string, at document.JSON) *template {
 		return nil
 	}
 	parsed := &template{expression: expression, references: expression.Variables()}
-	metered := func(inner hclsyntax.Expression) hclsyntax.Expression {
-		return &hclsyntax.FunctionCallExpr{Name: meter, Args: []hclsyntax.Expression{inner}}
-	}
 	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.FunctionCallExpr:
 			parsed.functions = append(parsed.functions, node.Name)
+			if !takesExpressions(node.Name) {
+				boxArguments(node)
+			}
 		case *hclsyntax.ForExpr:
-			node.CollExpr, node.ValExpr = metered(node.CollExpr), metered(node.ValExpr)
+			node.CollExpr, node.ValExpr = through(meter, node.CollExpr), through(meter, node.ValExpr)
+		case *hclsyntax.ConditionalExpr:
+			node.TrueResult, node.FalseResult = through(branch, node.TrueResult), through(branch, node.FalseResult)
+		case *hclsyntax.BinaryOpExpr:
+			node.LHS, node.RHS = through(operand, node.LHS), through(operand, node.RHS)
+		case *hclsyntax.SplatExpr:
+			node.Source = through(splat, node.Source)
 		case *hclsyntax.LiteralValueExpr:
 			if hugeNumber(node.Val) {
 				node.Val = unknown("too large a number")
@@ -140,32 +163,40 @@ func (s scope) parse(text string, at document.JSON) *template {
 
 // function gives a function that keeps to the budget. One that Paddock lacks returns an unknown.
 func (s scope) function(name string) function.Function {
-	inner, known := functions[name]
-	if name == "try" || name == "can" {
-		return inner // They take expressions, not values.
+	if takesExpressions(name) {
+		return functions[name]
 	}
-	return function.New(&function.Spec{
-		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true, AllowMarked: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (result cty.Value, err error) {
-			switch budget := &s.module.budget; {
-			case !budget.spend(s.block, growth(name, args)):
-				return cty.NilVal, errBudget
-			case name == meter:
-				result = args[0]
-			case !known:
-				result = unknown(unevaluated(name))
-			default:
-				if result, err = call(inner, args); err != nil {
-					return cty.NilVal, err
-				}
-			}
-			if !s.module.budget.charge(s.block, result) || hugeNumber(result) {
-				return cty.NilVal, errBudget
-			}
-			return result, nil
-		},
-	})
+	return variadic(func(args []cty.Value) (cty.Value, error) { return s.apply(name, unbox(args)) })
+}
+
+func (s scope) apply(name string, args []cty.Value) (cty.Value, error) {
+	budget := &s.module.budget
+	affordable := func() bool { return budget.scan(s.block, comparisons(name, args)) && budget.read(s.block, args...) }
+	switch {
+	case (name == operand || name == branch) && affordable(), name == splat && budget.scan(s.block, elements(args[0])):
+		return args[0], nil
+	case !budget.spend(s.block, growth(name, args)):
+		return cty.NilVal, errBudget
+	}
+	result, answered := shortcut(name, args)
+	switch inner, known := functions[name]; {
+	case answered:
+	case name == meter:
+		result = args[0]
+	case !known:
+		result = unknown(unevaluated(name))
+	case !affordable():
+		return cty.NilVal, errBudget
+	default:
+		var err error
+		if result, err = call(inner, args); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	if !budget.charge(s.block, result) || hugeNumber(result) {
+		return cty.NilVal, errBudget
+	}
+	return result, nil
 }
 
 func unevaluated(function string) string {

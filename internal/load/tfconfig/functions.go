@@ -12,6 +12,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/apparentlymart/go-cidr/cidr"
 	"github.com/hashicorp/hcl/v2"
@@ -200,6 +201,9 @@ func yamlDecode(args []cty.Value) (cty.Value, error) {
 
 func base64Decode(args []cty.Value) (cty.Value, error) {
 	text, err := base64.StdEncoding.DecodeString(args[0].AsString())
+	if !utf8.Valid(text) {
+		return cty.NilVal, errors.New("the result is not UTF-8")
+	}
 	return cty.StringVal(string(text)), err
 }
 

@@ -19,6 +19,8 @@ const (
 	MaxInstances = 10_000
 	// MaxValues is how many values expressions and loops may make. 64 bytes of text count as one.
 	MaxValues = 1_000_000
+	// MaxReads is how many values functions and operators may read through, counted likewise.
+	MaxReads = 1_000_000
 	// MaxChain is how many references may lead from one to the next.
 	MaxChain = 1000
 	// maxOperators bounds the recursion of HCL's parser, which has no limit of its own.
@@ -32,8 +34,8 @@ var (
 
 // budget keeps a module from taking unbounded time or memory.
 type budget struct {
-	values, depth int
-	exceeded      bool
+	values, reads, depth int
+	exceeded             bool
 }
 
 func (u *budget) exceed(at *block, format string, limit int) {
@@ -51,20 +53,71 @@ func (u *budget) spend(at *block, n int) bool {
 	return !u.exceeded
 }
 
+// scan reports whether there is time to read n more values.
+func (u *budget) scan(at *block, n int) bool {
+	if u.reads += n; u.reads > MaxReads {
+		u.exceed(at, "expressions read more than %d values", MaxReads)
+	}
+	return !u.exceeded
+}
+
 // charge spends for a value and all within it.
-func (u *budget) charge(at *block, value cty.Value) bool {
+func (u *budget) charge(at *block, value cty.Value) bool { return weigh(at, value, u.spend) }
+
+// setCost is what an element of a set weighs in reads: cty sorts a set each time that it walks one.
+const setCost = 4
+
+// read scans some values and all within them.
+func (u *budget) read(at *block, values ...cty.Value) bool {
+	for _, value := range values {
+		if value.Type().IsSetType() {
+			u.scan(at, setCost*elements(value))
+		}
+		if u.exceeded || !weigh(at, value, u.scan) {
+			return false
+		}
+	}
+	return true
+}
+
+// weigh pays for a value and all within it, until a payment is refused.
+func weigh(at *block, value cty.Value, pay func(*block, int) bool) bool {
 	switch value, _ = value.Unmark(); {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
-		return u.spend(at, 1+len(value.AsString())/64)
+		return pay(at, 1+len(value.AsString())/64)
 	case value.CanIterateElements():
 		for _, element := range value.Elements() {
-			if !u.charge(at, element) {
+			if !weigh(at, element, pay) {
 				return false
 			}
 		}
 	}
-	return u.spend(at, 1)
+	return pay(at, 1)
+}
+
+// elements gives the length of a collection, and 0 for anything else.
+func elements(value cty.Value) int {
+	if value, _ = value.Unmark(); value.IsKnown() && !value.IsNull() && value.CanIterateElements() {
+		return value.LengthInt()
+	}
+	return 0
+}
+
+// comparisons gives what a call costs beyond reading its arguments. distinct compares every pair of
+// elements, and finding one type for a tuple or an object compares every pair of types, far faster.
+func comparisons(name string, args []cty.Value) int {
+	if len(args) == 0 {
+		return 0
+	}
+	n := min(elements(args[0]), 20_000)
+	switch mixed := args[0].Type().IsTupleType() || args[0].Type().IsObjectType(); {
+	case name == "distinct":
+		return n * n / 8
+	case mixed && (name == branch || name == "tolist" || name == "tomap" || name == "toset"):
+		return n * n / 256
+	}
+	return 0
 }
 
 // nestsTooDeep reports whether a template could overflow the parser's stack.
