@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/lint"
 	"github.com/paddock-cdk/paddock/internal/load"
 	"github.com/paddock-cdk/paddock/internal/rollout"
 )
@@ -46,6 +47,7 @@ differences are unknown.`,
 		if err != nil {
 			return err
 		}
+		warn(cmd, lint.InvalidPolicies(after)...)
 		var warnings diag.List
 		if len(paths) == 1 {
 			warnings = rollout.Warnings(after)

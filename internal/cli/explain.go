@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paddock-cdk/paddock/internal/lint"
 	"github.com/paddock-cdk/paddock/internal/reach"
 )
 
@@ -32,9 +35,9 @@ Exit status: 0 allowed, 1 denied, 2 bad usage or input, 3 unknown.`,
 	}
 	in := addInputFlags(cmd)
 	format := choiceFlag(cmd, "format", "the output's format", formatText, formatJSON)
-	from := cmd.Flags().String("from", "", "the `source`, which opens the connection")
-	to := cmd.Flags().String("to", "", "the `destination`")
-	port := cmd.Flags().String("port", "", "the destination's `port`: 443, 53/udp, 8090-8092/udp or a name; left out, any port")
+	from := cmd.Flags().StringArray("from", nil, "the `source`, which opens the connection")
+	to := cmd.Flags().StringArray("to", nil, "the `destination`")
+	port := cmd.Flags().StringArray("port", nil, "the destination's `port`: 443, 53/udp, 8090-8092/udp or a name; left out, any port")
 	completeFlag(cmd, "from", in.completeWorkloads)
 	completeFlag(cmd, "to", in.completeWorkloads)
 	completeFlag(cmd, "port", cobra.NoFileCompletions)
@@ -43,10 +46,13 @@ Exit status: 0 allowed, 1 denied, 2 bad usage or input, 3 unknown.`,
 		if !cmd.Flags().Changed("from") || !cmd.Flags().Changed("to") {
 			return usageError(cmd, "explain needs both --from and --to")
 		}
-		if cmd.Flags().Changed("port") && *port == "" {
+		if max(len(*from), len(*to), len(*port)) > 1 {
+			return usageError(cmd, "explain takes --from, --to and --port once each; paddock list takes several")
+		}
+		if slices.Contains(*port, "") {
 			return errors.New("--port: it is empty; give a port, or leave the flag out for any")
 		}
-		q, err := parseQuestion(*from, *to, *port)
+		q, err := parseQuestion((*from)[0], (*to)[0], cmp.Or(*port...))
 		if err != nil {
 			return err
 		}
@@ -54,6 +60,7 @@ Exit status: 0 allowed, 1 denied, 2 bad usage or input, 3 unknown.`,
 		if err != nil {
 			return err
 		}
+		warn(cmd, lint.InvalidPolicies(model)...)
 		e, x, err := q.answer(enginesOf(model))
 		if err != nil {
 			return err

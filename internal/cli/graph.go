@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paddock-cdk/paddock/internal/inventory"
+	"github.com/paddock-cdk/paddock/internal/lint"
 	"github.com/paddock-cdk/paddock/internal/load"
 	"github.com/paddock-cdk/paddock/internal/render"
 )
@@ -108,14 +109,7 @@ func (f *graphFlags) settle(cmd *cobra.Command, paths []string) error {
 	if slices.Contains(paths, "-") && slices.Contains(f.before, "-") {
 		return errors.New("standard input can be only one of INPUT and --before; save the other to a file")
 	}
-	if out, err := os.Stat(f.out); err == nil {
-		for _, path := range slices.Concat(paths, f.before) {
-			if input, err := os.Stat(path); err == nil && os.SameFile(out, input) {
-				return fmt.Errorf("--out would overwrite the input %s; choose another name", path)
-			}
-		}
-	}
-	return nil
+	return spareInputs(f.out, slices.Concat(paths, f.before))
 }
 
 func (f *graphFlags) write(cmd *cobra.Command, paths []string, w io.Writer) error {
@@ -123,6 +117,7 @@ func (f *graphFlags) write(cmd *cobra.Command, paths []string, w io.Writer) erro
 	if err != nil {
 		return err
 	}
+	warn(cmd, lint.InvalidPolicies(model)...)
 	if *f.format == formatJSON {
 		return inventory.New(model).WriteJSON(w)
 	}

@@ -32,7 +32,7 @@ Give it all the policies of each namespace, or else use --keep.
 	}
 	in, flags := addInputFlags(cmd), cmd.Flags()
 	var options importer.Options
-	out := flags.StringP("out", "o", "", "write to this file instead of standard output")
+	out := flags.StringP("out", "o", "", "write to this `file`, not to standard output")
 	force := flags.Bool("force", false, "let --out replace a file that exists")
 	flags.BoolVar(&options.Keep, "keep", false, "leave each policy whole, under its own name")
 	flags.StringVar(&options.Package, "package", "main", "the Go package; any but main gets a function Declare to call from your app")
@@ -44,6 +44,9 @@ Give it all the policies of each namespace, or else use --keep.
 		}
 		if *force && *out == "" {
 			return usageError(cmd, "--force needs --out")
+		}
+		if err := spareInputs(*out, args); err != nil {
+			return err
 		}
 		model, err := in.load(cmd, args)
 		if err != nil {

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/paddock-cdk/paddock/internal/load"
 	"github.com/paddock-cdk/paddock/internal/reach"
@@ -35,6 +37,18 @@ func needInputs(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// spareInputs refuses an --out that is one of the inputs.
+func spareInputs(out string, paths []string) error {
+	if target, err := os.Stat(out); err == nil {
+		for _, path := range paths {
+			if input, err := os.Stat(path); err == nil && os.SameFile(target, input) {
+				return fmt.Errorf("--out would overwrite the input %s; choose another name", path)
+			}
+		}
+	}
+	return nil
+}
+
 // load reads inputs and prints their warnings. With --cluster, the model holds that cluster only.
 func (in *inputFlags) load(cmd *cobra.Command, paths []string) (*load.Model, error) {
 	model, err := in.read(cmd, paths)
@@ -46,6 +60,9 @@ func (in *inputFlags) load(cmd *cobra.Command, paths []string) (*load.Model, err
 }
 
 func (in *inputFlags) read(cmd *cobra.Command, paths []string) (*load.Model, error) {
+	if in.namespace != "" && len(validation.IsDNS1123Label(in.namespace)) > 0 {
+		return nil, fmt.Errorf("--namespace cannot be %q; a namespace's name has at most 63 lower-case letters, digits and '-'", in.namespace)
+	}
 	return load.Paths(paths, load.Options{Namespace: in.namespace, Cluster: in.cluster, Stdin: cmd.InOrStdin()})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
+	"github.com/paddock-cdk/paddock/internal/lint"
 	"github.com/paddock-cdk/paddock/internal/reach"
 )
 
@@ -46,6 +47,7 @@ not hold. What hangs on a value known only at apply is marked unknown.
 		if err != nil {
 			return err
 		}
+		warn(cmd, lint.InvalidPolicies(model)...)
 		engines := enginesOf(model)
 		if err := cmp.Or(filter.from.check("from", engines), filter.to.check("to", engines)); err != nil {
 			return err

@@ -102,6 +102,14 @@ func (p *plan) namespace(name string) *namespace {
 
 const useState = "import the state or the live objects instead"
 
+// fixFor says where an unknown value can be had. A state hides a sensitive one too.
+func fixFor(reason string) string {
+	if reason == load.ReasonSensitive {
+		return "import the live objects instead, which puts the value in the Go file"
+	}
+	return useState
+}
+
 // admit refuses an object of which anything that the file would hold is unknown or invalid.
 func (p *plan) admit(o *load.Object) bool {
 	if o.Doubt != "" {
@@ -110,7 +118,7 @@ func (p *plan) admit(o *load.Object) bool {
 	}
 	for _, field := range []string{"metadata.name", "metadata.namespace", "metadata.labels", "metadata.annotations", "spec"} {
 		if gap, ok := o.GapAt(field); ok && (field != "spec" || o.Kind != "Namespace") {
-			p.refuse(o, cmp.Or(gap.Field, field)+" is "+gap.Reason, useState)
+			p.refuse(o, cmp.Or(gap.Field, field)+" is "+gap.Reason, fixFor(gap.Reason))
 			return false
 		}
 	}

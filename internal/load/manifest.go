@@ -94,10 +94,25 @@ func (u *unit) otherKind(node *yaml.Node, group, name string, where diag.Positio
 	}
 	if suggestion := diag.DidYouMean(name, siblings); suggestion != "" || !kindName.MatchString(name) {
 		u.fail(where, "", fmt.Sprintf("there is no kind %q", name), cmp.Or(suggestion, "a kind is one word of ASCII letters and digits"))
-	} else if isOtherPolicy(group, name) {
-		subject := strings.Trim(document.Scalar(node, "metadata", "namespace")+"/"+document.Scalar(node, "metadata", "name"), "/")
-		u.warn(where, strings.TrimSpace(qualified+" "+subject), "this kind of policy is not evaluated, so the cluster may allow or deny more than Paddock says", "")
+		return
 	}
+	subject := strings.Trim(document.Scalar(node, "metadata", "namespace")+"/"+document.Scalar(node, "metadata", "name"), "/")
+	switch subject = strings.TrimSpace(qualified + " " + subject); {
+	case isOtherPolicy(group, name):
+		u.warn(where, subject, "this kind of policy is not evaluated, so the cluster may allow or deny more than Paddock says", "")
+	case hasPodTemplate(node):
+		u.warn(where, subject, "this kind of workload is not read", "to see its pods, add them to the input: kubectl get pods -o yaml")
+	}
+}
+
+// hasPodTemplate knows a workload of another kind, such as Argo's Rollout, by its shape.
+func hasPodTemplate(node *yaml.Node) bool {
+	for _, key := range []string{"spec", "template", "spec", "containers"} {
+		if node = document.Child(node, key); node == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // terraformManifest reads the value of a kubernetes_manifest.

@@ -1,6 +1,8 @@
 package load
 
 import (
+	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/paddock-cdk/paddock/internal/load/document"
@@ -37,7 +39,33 @@ func mask(value any, marks document.JSON, why string) any {
 	return value
 }
 
-// maskPath does the same for one of a raw state's sensitive_attributes.
+// maskKept hides in a resource's old values those that a plan keeps and newly marks as sensitive.
+func maskKept(before any, after, marks document.JSON) any {
+	if marks.IsTrue() {
+		if before != nil && reflect.DeepEqual(before, after.Value()) {
+			return tfblock.Unknown{Reason: ReasonSensitive}
+		}
+		return before
+	}
+	switch before := before.(type) {
+	case []any:
+		items := slices.Collect(after.Elements())
+		for i, mark := range slices.Collect(marks.Elements()) {
+			if i < min(len(before), len(items)) {
+				before[i] = maskKept(before[i], items[i], mark)
+			}
+		}
+	case map[string]any:
+		for name, mark := range marks.Members() {
+			if member, ok := before[name]; ok {
+				before[name] = maskKept(member, after.Get(name), mark)
+			}
+		}
+	}
+	return before
+}
+
+// maskPath does as mask for one of a raw state's sensitive_attributes.
 func maskPath(value any, steps []document.JSON) any {
 	if value == nil {
 		return nil

@@ -125,7 +125,7 @@ func (p *plan) change(entry document.JSON, prior map[string]shownInstance, doubt
 		if !c.Deposed && !c.Importing {
 			p.before.input.Resources = append(p.before.input.Resources, &old)
 		}
-		c.Before = p.before.instance(&old, bodyOf(values("before")), where)
+		c.Before = p.before.instance(&old, bodyOf(maskKept(values("before"), detail["after"], detail["after_sensitive"])), where)
 	}
 	forgets := slices.Contains(r.Actions, "forget")
 	if forgets && c.Before != nil {

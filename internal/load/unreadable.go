@@ -17,8 +17,9 @@ const (
 )
 
 var (
-	hclBlock = regexp.MustCompile(`(?m)^(terraform|locals|(resource|data|module|provider|variable|output)( +"[\w-]+")+) *\{`)
-	planText = regexp.MustCompile(`(Terraform|OpenTofu) (will perform|used the selected providers)`)
+	hclBlock  = regexp.MustCompile(`(?m)^(terraform|locals|(resource|data|module|provider|variable|output)( +"[\w-]+")+) *\{`)
+	planText  = regexp.MustCompile(`(Terraform|OpenTofu) (will perform|used the selected providers)`)
+	helmNotes = regexp.MustCompile(`(?m)^NOTES:$`)
 	// An action outside quotes and comments. Those that start with a variable are Prometheus's.
 	templateAction = regexp.MustCompile(`(?m)^[^#"'\n]*\{\{-? *[.a-z/(]`)
 )
@@ -39,6 +40,10 @@ func (r *manifests) whatItIs(text []byte) (diag.Diagnostic, bool) {
 		problem := hclProblem(name)
 		problem.Position.Line = document.LineAt(text, span[0])
 		return problem, true
+	}
+	if span := helmNotes.FindIndex(text); span != nil && r.unparsed && bytes.Contains(text[:span[0]], []byte("\nMANIFEST:")) {
+		return diag.Diagnostic{Position: at(name, document.LineAt(text, span[0])), Summary: "Helm's notes are not YAML",
+			Fix: "give the output of helm template, or of helm get manifest"}, true
 	}
 	for _, span := range templateAction.FindAllIndex(text, 100) {
 		line := document.LineAt(text, span[0])

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/paddock-cdk/paddock/internal/escape"
@@ -31,6 +32,9 @@ func (x Explanation) Text(paint func(Verdict) string) string {
 		if side.Workload != nil {
 			t.addf("\n%s of %s: %s", side.Direction, side.Workload, raw(paint(side.Verdict)))
 			t.side(side)
+			if side.Verdict == Denied && admitsInPart(x, side) {
+				t.addf("  some of the addresses are not admitted; paddock list shows which are")
+			}
 		}
 	}
 	if x.Verdict == Denied && min(x.Egress.Verdict, x.Ingress.Verdict) != Denied {
@@ -40,6 +44,14 @@ func (x Explanation) Text(paint func(Verdict) string) string {
 		t.addf("\nThis rule would allow it:\n\n  %s", raw(strings.ReplaceAll(rule, "\n", "\n  ")))
 	}
 	return strings.TrimSuffix(t.String(), "\n")
+}
+
+// admitsInPart reports whether a side's entries allow ports that the side does not, which for a range
+// of addresses means that they cover only part of it.
+func admitsInPart(x Explanation, s Side) bool {
+	return (x.From.Workload == nil || x.To.Workload == nil) && slices.ContainsFunc(s.Grants, func(g Grant) bool {
+		return !g.Access.Sure.Intersect(x.Ports).Subtract(s.Access.Possible).IsEmpty()
+	})
 }
 
 func portsPhrase(x Explanation) string {
