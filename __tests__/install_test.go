@@ -19,9 +19,11 @@ func TestAnotherModuleInstallsPaddock(t *testing.T) {
 	t.Parallel()
 	repository := repositoryOfWorkingTree(t)
 	// One private module cache for both ways, so that the second compiles nothing. Every other module
-	// comes from the real cache, which is a proxy on disk.
+	// comes from the real cache, which is a proxy on disk, or else from the usual proxy: go get reads
+	// go.mod files that no build needs.
 	cache := t.TempDir()
-	others := "file://" + filepath.Join(strings.TrimSpace(mustRun(t, command(t, "", "go", "env", "GOMODCACHE"))), "cache", "download")
+	goEnv := func(name string) string { return strings.TrimSpace(mustRun(t, command(t, "", "go", "env", name))) }
+	others := "file://" + filepath.Join(goEnv("GOMODCACHE"), "cache", "download") + "," + goEnv("GOPROXY")
 
 	for _, way := range []struct {
 		name string

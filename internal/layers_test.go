@@ -11,7 +11,7 @@ const module = "github.com/paddock-cdk/paddock/"
 
 // layers holds every package's folder. One may import its own subfolders and what is on an earlier line.
 var layers = [][]string{
-	{"generated", "internal/diag", "internal/escape", "internal/gocode", "internal/localcluster", "internal/record", "internal/selectors", "internal/tfblock", "internal/tftext"},
+	{"generated", "constructs/internal", "internal/diag", "internal/escape", "internal/gocode", "internal/localcluster", "internal/record", "internal/selectors", "internal/tfblock", "internal/tftext"},
 	{"internal/apicheck", "internal/bridge", "internal/cmd", "internal/labelset"},
 	{"internal/addresses", "internal/load"},
 	{"internal/reach", "internal/tfvars"},

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/paddock-cdk/paddock/internal/diag"
@@ -10,25 +9,10 @@ import (
 	"github.com/paddock-cdk/paddock/internal/reach"
 )
 
-// compareClusters pairs clusters by name. One on each side is a pair whatever they are called, since
-// manifests name none.
 func compareClusters(before, after []*load.Cluster) (differences []difference) {
-	if len(before) == 1 && len(after) == 1 {
-		return []difference{compare(before[0], after[0])}
-	}
-	pairs := map[string][2]*load.Cluster{}
-	for i, clusters := range [][]*load.Cluster{before, after} {
-		for _, cluster := range clusters {
-			pair, ok := pairs[cluster.Name]
-			if !ok {
-				pair = [2]*load.Cluster{{Name: cluster.Name}, {Name: cluster.Name}}
-			}
-			pair[i] = cluster
-			pairs[cluster.Name] = pair
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(pairs)) {
-		differences = append(differences, compare(pairs[name][0], pairs[name][1]))
+	name, itself := func(c *load.Cluster) string { return c.Name }, func(c *load.Cluster) *load.Cluster { return c }
+	for _, pair := range load.PairClusters(before, after, name, itself) {
+		differences = append(differences, compare(pair[0], pair[1]))
 	}
 	return differences
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,8 +28,7 @@ func New(title string, model, before *load.Model) *Picture {
 	return p
 }
 
-// pairClusters gives each cluster with its earlier state. One on each side is a pair whatever they are
-// called, since manifests name none.
+// pairClusters gives each cluster with its earlier state.
 func pairClusters(model, before *load.Model) (pairs [][2]*inventory.Cluster) {
 	now := inventory.New(model).Clusters
 	if before == nil {
@@ -39,26 +37,10 @@ func pairClusters(model, before *load.Model) (pairs [][2]*inventory.Cluster) {
 		}
 		return pairs
 	}
-	then := inventory.New(before).Clusters
-	if len(now) == 1 && len(then) == 1 {
-		return [][2]*inventory.Cluster{{now[0], then[0]}}
-	}
-	byName := map[string][2]*inventory.Cluster{}
-	for i, clusters := range [][]*inventory.Cluster{now, then} {
-		for _, cluster := range clusters {
-			pair, ok := byName[cluster.Name]
-			if !ok {
-				empty := inventory.New(&load.Model{Clusters: []*load.Cluster{{Name: cluster.Name}}}).Clusters[0]
-				pair = [2]*inventory.Cluster{empty, empty}
-			}
-			pair[i] = cluster
-			byName[cluster.Name] = pair
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		pairs = append(pairs, byName[name])
-	}
-	return pairs
+	return load.PairClusters(now, inventory.New(before).Clusters, func(c *inventory.Cluster) string { return c.Name },
+		func(empty *load.Cluster) *inventory.Cluster {
+			return inventory.New(&load.Model{Clusters: []*load.Cluster{empty}}).Clusters[0]
+		})
 }
 
 func notesOn(model *load.Model) []string {
