@@ -109,7 +109,8 @@ func (p *policy) write() {
 		id += "." + n.name
 	}
 	r := bindPeers(owner, draft{object: object, id: id, in: &in, adopt: first.rule.props.Adopt})
-	r.ofRules, p.resource = true, r
+	// Nothing reads a rule's policy again, and a fleet has tens of thousands.
+	r.ofRules, r.object, p.resource = true, nil, r
 	p.order()
 	for i, s := range p.sides {
 		if i > 0 && s.rule == p.sides[i-1].rule {

@@ -43,10 +43,6 @@ func escapeAll(value any) any {
 	return value
 }
 
-func (s *stack) sourceMap() any {
-	return plain(record.Sources{Version: record.Version, Constructs: s.sources})
-}
-
 // sortedByContent also drops repeats.
 func sortedByContent[T any](items []T) []T {
 	byContent := make(map[string]T, len(items))

@@ -53,7 +53,7 @@ func (p *project) expandRules() []*policy {
 func (s *stack) note(message string) {
 	s.project.notes = append(s.project.notes, s.path+": "+message)
 	// Not through cdktf.Annotations, whose stack trace would make each manifest differ.
-	s.terraform.Node().AddMetadata(jsii.String("@cdktf/info"), message, nil)
+	s.node.AddMetadata(jsii.String("@cdktf/info"), message, nil)
 }
 
 // namespaceOwners gives, by cluster and name, the construct that speaks for each namespace: the one that

@@ -19,6 +19,7 @@ type stack struct {
 	cdktf.TerraformElement
 	project   *project
 	terraform cdktf.TerraformStack
+	node      constructs.Node
 	path      string
 	// stray marks the stand-in within a construct that is outside any stack.
 	stray bool
@@ -42,7 +43,7 @@ type stack struct {
 
 func newStack(p *project, terraform cdktf.TerraformStack, path string) *stack {
 	s := &stack{
-		project: p, terraform: terraform, path: path,
+		project: p, terraform: terraform, node: terraform.Node(), path: path,
 		addresses: map[string]*resource{}, sources: map[string]record.Source{},
 	}
 	cdktf.NewTerraformElement_Override(s, terraform, jsii.String(internalID), nil)
@@ -146,23 +147,18 @@ func (s *stack) finish() {
 	data[record.GuardName] = s.guard()
 	data[record.RecordName] = s.recordResource()
 	s.adoptions()
-	s.terraform.AddOverride(jsii.String("//."+record.SourcesKey), s.sourceMap())
+	builder.AddOverride(s.terraform, "//."+record.SourcesKey, record.Sources{Version: record.Version, Constructs: s.sources})
 }
 
-// checkAddresses finds the user's own resources that CDKTF would merge with one of ours. Only those
-// directly in the stack can have such an address: it gives the others a hash.
+// checkAddresses finds the user's own resources that CDKTF would merge with one of ours.
 func (s *stack) checkAddresses() {
 	if len(s.resources) == 0 {
 		return
 	}
-	for _, child := range *s.terraform.Node().Children() {
-		theirs, ok := child.(cdktf.TerraformResource)
-		if !ok {
-			continue
-		}
-		address := *theirs.TerraformResourceType() + "." + *theirs.FriendlyUniqueId()
-		if r := s.addresses[address]; r != nil && r.address() == address && *r.binding().Node().Path() != *child.Node().Path() {
-			r.owner.errorf("the Terraform address %s is also that of %s; give that resource another id", address, *child.Node().Path())
+	others := builder.Others(s.terraform)
+	for _, address := range sortedKeys(others) {
+		if r := s.addresses[address]; r != nil && r.address() == address {
+			r.owner.errorf("the Terraform address %s is also that of %s; give that resource another id", address, others[address])
 		}
 	}
 }

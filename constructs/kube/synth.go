@@ -72,8 +72,9 @@ func (p *project) finish() bool {
 	}
 	policies := p.expandRules()
 	if len(p.problems) == 0 {
-		for _, policy := range policies {
+		for i, policy := range policies {
 			policy.write()
+			policies[i] = nil // Its sides may be collected.
 		}
 		p.checkReplaced()
 	}

@@ -59,7 +59,7 @@ func once(cmd *exec.Cmd) (cost, error) {
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
 	peaks := map[string]int{}
-	for ticks := time.Tick(25 * time.Millisecond); ; {
+	for ticks := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case <-ticks:
 			notePeaks(strconv.Itoa(cmd.Process.Pid), peaks)

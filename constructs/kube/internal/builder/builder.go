@@ -68,6 +68,23 @@ func Order(addresses map[Handle][]string) {
 	}
 }
 
+// AddOverride is a stack's AddOverride, for a large value.
+func AddOverride(stack cdktf.TerraformStack, path string, value any) {
+	load()
+	runtime.StaticInvokeVoid(class, "addOverride", []any{stack, encode(Override{path, value})})
+}
+
+// Others gives the construct path of each resource in a stack that Create did not make, by its address.
+func Others(stack cdktf.TerraformStack) (paths map[string]string) {
+	load()
+	var answer string
+	runtime.StaticInvoke(class, "others", []any{stack}, &answer)
+	if err := json.Unmarshal([]byte(answer), &paths); err != nil {
+		panic(err) // It comes from JSON.stringify.
+	}
+	return paths
+}
+
 func encode(value any) string {
 	data, err := json.Marshal(value)
 	if err != nil {

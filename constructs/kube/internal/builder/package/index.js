@@ -4,12 +4,18 @@
 /** @typedef {import("cdktf").TerraformResource} Resource */
 /** @typedef {new (scope: import("constructs").Construct, id: string, config: object) => Resource} Binding */
 
+const { TerraformResource } = require("cdktf");
 /** @type {Record<string, Record<string, Binding>>} */
 // @ts-expect-error: jsii installs the bindings beside this package.
 const bindings = require("paddock-kubernetes");
 
+// A synth makes much short-lived garbage, and on a large machine V8 lets the heap reach four times what is live.
+require("node:v8").setFlagsFromString("--heap-growing-percent=50");
+
 /** @type {Resource[]} */
 const made = [];
+/** @type {WeakSet<Resource>} */
+const ours = new WeakSet();
 
 class Builder {
   /**
@@ -27,6 +33,7 @@ class Builder {
     for (const { path, value } of overrides) {
       resource.addOverride(path, value);
     }
+    ours.add(resource);
     return made.push(resource) - 1;
   }
 
@@ -46,6 +53,31 @@ class Builder {
       const resource = made[Number(handle)];
       resource.dependsOn = [...addresses, ...(resource.dependsOn ?? [])];
     }
+  }
+
+  /**
+   * @param {import("cdktf").TerraformStack} stack
+   * @param {string} request
+   */
+  static addOverride(stack, request) {
+    /** @type {{path: string, value: unknown}} */
+    const { path, value } = JSON.parse(request);
+    stack.addOverride(path, value);
+  }
+
+  /**
+   * @param {import("cdktf").TerraformStack} stack
+   * @returns {string}
+   */
+  static others(stack) {
+    /** @type {Record<string, string>} */
+    const paths = {};
+    for (const found of stack.node.findAll()) {
+      if (TerraformResource.isTerraformResource(found) && !ours.has(found)) {
+        paths[`${found.terraformResourceType}.${found.friendlyUniqueId}`] = found.node.path;
+      }
+    }
+    return JSON.stringify(paths);
   }
 }
 
