@@ -21,7 +21,8 @@ var suites = []struct {
 
 // children is the work that bench starts itself for: bench child NAME PATH WORKLOADS RULES.
 var children = map[string]func(path string, f fleet) error{
-	"per-rule": synthPerRule, "per-workload": synthPerWorkload, "bindings": synthBindings, "decode": decodeYAML,
+	"per-rule": synthPerRule, "per-workload": synthPerWorkload, "listed": synthListed,
+	"bindings": synthBindings, "decode": decodeYAML,
 }
 
 func main() {

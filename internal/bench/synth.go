@@ -31,11 +31,11 @@ func benchSynth(dir string) error {
 		return cmd
 	}
 	costs, err := measure(3, child("bindings", out("bindings"), 1000, 5), child("per-rule", out("per-rule"), 1000, 5),
-		child("per-workload", out("per-workload"), 1000, 5), cdk8s, child("per-rule", out("tenth"), 100, 5))
+		child("per-workload", out("per-workload"), 1000, 5), cdk8s, child("per-rule", out("tenth"), 100, 5), child("listed", out("listed"), 1000, 5))
 	if err != nil {
 		return err
 	}
-	if err := sameResources(out("bindings"), out("per-rule")); err != nil {
+	if err := errors.Join(sameResources(out("bindings"), out("per-rule")), sameResources(out("per-workload"), out("listed"))); err != nil {
 		return err
 	}
 	bindings, perRule, perWorkload := costs[0], costs[1], costs[2]
@@ -43,6 +43,8 @@ func benchSynth(dir string) error {
 	memory("  its memory, with Node", perRule, 500)
 	compare("the same: per workload / the bindings", perWorkload, bindings, 0.35)
 	compare("the same: per workload / cdk8s-plus", perWorkload, costs[3], 1)
+	compare("the same, in PolicyRules lists: per workload / the bindings", costs[5], bindings, 0.35)
+	compare("the same, in PolicyRules lists: per workload / cdk8s-plus", costs[5], costs[3], 1)
 	compare("synth per rule: 5,000 rules / 500", perRule, costs[4], 11)
 	tenfold, err := measure(1, child("per-workload", out("tenfold"), 10000, 5))
 	if err == nil {
@@ -51,13 +53,21 @@ func benchSynth(dir string) error {
 	return err
 }
 
-func synthPerRule(outdir string, f fleet) error { return synthFleet(outdir, f, kube.LayoutPerRule) }
-func synthPerWorkload(outdir string, f fleet) error {
-	return synthFleet(outdir, f, kube.LayoutPerWorkload)
+func synthPerRule(outdir string, f fleet) error {
+	return synthFleet(outdir, f, kube.LayoutPerRule, false)
 }
 
-// synthFleet writes the fleet as a user would, with a stack for each namespace.
-func synthFleet(outdir string, f fleet, layout kube.Layout) error {
+func synthPerWorkload(outdir string, f fleet) error {
+	return synthFleet(outdir, f, kube.LayoutPerWorkload, false)
+}
+
+func synthListed(outdir string, f fleet) error {
+	return synthFleet(outdir, f, kube.LayoutPerWorkload, true)
+}
+
+// synthFleet writes the fleet as a user would, with a stack for each namespace. Each rule is a construct,
+// or if listed an entry of its namespace's PolicyRules.
+func synthFleet(outdir string, f fleet, layout kube.Layout, listed bool) error {
 	defer jsii.Close()
 	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &outdir})
 	var stacks []*kube.NamespaceStack
@@ -70,10 +80,19 @@ func synthFleet(outdir string, f fleet, layout kube.Layout) error {
 			Pod: kube.Pod{Image: image, Ports: []kube.Port{kube.TCP(listens)}},
 		}))
 	}
+	lists := make([][]kube.PolicyRuleProps, len(stacks))
 	for _, r := range f.Rules {
-		kube.NewPolicyRule(stacks[r.From/perNamespace], f.ruleName(r), kube.PolicyRuleProps{
-			From: deployments[r.From], To: deployments[r.To], Ports: []kube.Port{kube.TCP(r.Port)},
-		})
+		props := kube.PolicyRuleProps{Name: f.ruleName(r), From: deployments[r.From], To: deployments[r.To], Ports: []kube.Port{kube.TCP(r.Port)}}
+		if home := r.From / perNamespace; listed {
+			lists[home] = append(lists[home], props)
+		} else {
+			kube.NewPolicyRule(stacks[home], props.Name, props)
+		}
+	}
+	for i, rules := range lists {
+		if rules != nil {
+			kube.NewPolicyRules(stacks[i], "rules", kube.PolicyRulesProps{Rules: rules})
+		}
 	}
 	return kube.Synth(app)
 }
