@@ -13,7 +13,7 @@ import (
 	"github.com/paddock-cdk/paddock/internal/tftext"
 )
 
-// traffic resolves the peers of a guardrail or an assertion, which must share an app and a cluster.
+// traffic resolves the peers of a rule, a guardrail or an assertion, which must share an app and a cluster.
 type traffic struct {
 	project *project
 	// cluster is nil until the scope or a peer settles it.

@@ -53,18 +53,8 @@ func (o *object) addRule(r *rule, props PolicyRuleProps) *rule {
 
 // resolveHere is resolve, for peers that must be in the construct's own cluster.
 func (o *object) resolveHere(p *apicheck.Problems, prop string, peer Peer) []endpoint {
-	ends := resolve(p, prop, peer)
-	for _, e := range ends {
-		switch by := e.declaredBy; {
-		case by == nil:
-		case by.project != o.project:
-			p.Addf("%s: %s belongs to another app; name its pods with kube.Pods", prop, by.path)
-		case e.kind != addressBlocks && by.cluster().Name != o.cluster().Name:
-			p.Addf("%s: %s is in cluster %q, and this is in %q; labels select nothing across clusters, so give its addresses",
-				prop, by.path, by.cluster().Name, o.cluster().Name)
-		}
-	}
-	return ends
+	here := traffic{project: o.project, cluster: &o.cluster().Name}
+	return here.resolve(p, prop, peer)
 }
 
 func (r *rule) addVisitor(o *object, visit func(networkpolicyv1.NetworkPolicyV1)) {
